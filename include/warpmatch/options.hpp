@@ -1,0 +1,62 @@
+// What counts as a hit, and what a search may use to find it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace warpmatch {
+
+enum class Metric : std::uint8_t {
+  edit,     ///< Substitutions, insertions and deletions (Levenshtein).
+  hamming,  ///< Substitutions only.
+};
+
+enum class Alphabet : std::uint8_t {
+  bytes,  ///< A symbol is a byte.
+  utf8,   ///< A symbol is a code point.
+  dna,    ///< IUPAC nucleotide letters in either case; U is T.
+};
+
+enum class Strands : std::uint8_t { both, forward, reverse };
+
+/// Which ends of `Metric::edit` matches are hits.
+enum class Report : std::uint8_t {
+  sites,  ///< Those that no better end nearby shadows.
+  ends,   ///< All of them.
+};
+
+/// None of these changes the hits.
+struct Resources {
+  /// `auto`, `cpu`, `cuda`, or a list such as `cuda:0,1`. Empty: `$WARPMATCH_DEVICE`, else `auto`.
+  std::string device{};
+  /// 0: the cores this process may use.
+  unsigned threads = 0;
+  /// In bytes. 0: half of what the machine or cgroup has.
+  std::uint64_t max_memory = 0;
+};
+
+/// Choices that are better left to the planner, for tests and benchmarks. None of these changes the hits.
+struct Overrides {
+  /// `auto`, `literal`, `literal-set` or `myers`.
+  std::string engine = "auto";
+  /// Bytes of input that a worker takes at a time. 0: chosen.
+  std::size_t chunk_size = 0;
+  /// Match ends that a worker holds before it splits its range. 0: chosen.
+  std::size_t hit_buffer = 0;
+};
+
+struct SearchOptions {
+  /// k: at most 65,535, and less than every pattern's length.
+  unsigned max_errors = 0;
+  Metric metric = Metric::edit;
+  Alphabet alphabet = Alphabet::bytes;
+  bool ignore_case = false;
+  /// Only `Alphabet::dna` has a reverse strand.
+  Strands strands = Strands::both;
+  Report report = Report::sites;
+  Resources resources{};
+  Overrides overrides{};
+};
+
+}  // namespace warpmatch

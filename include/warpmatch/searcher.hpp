@@ -1,0 +1,81 @@
+// Searching.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "warpmatch/options.hpp"
+#include "warpmatch/patterns.hpp"
+#include "warpmatch/text.hpp"
+
+namespace warpmatch {
+
+enum class Strand : char { none = '.', forward = '+', reverse = '-' };
+
+/// Hits come in order of record, end, pattern and strand.
+struct Hit {
+  std::uint64_t record = 0;  ///< From 0.
+  std::uint64_t start = 0;   ///< From 0, in the record; on the forward strand for either strand.
+  std::uint64_t end = 0;     ///< Exclusive.
+  std::uint32_t pattern = 0;
+  std::uint16_t cost = 0;
+  Strand strand = Strand::none;
+
+  friend bool operator==(const Hit&, const Hit&) = default;
+};
+
+/// A hit with its strings, which last until the sink returns.
+struct Match {
+  Hit hit;
+  std::string_view record_name;  ///< A FASTA or FASTQ name, `.` for raw text, else the record's number from 1.
+  std::string_view text;         ///< As stored.
+  std::string_view cigar;        ///< In `=`, `X`, `D` (only in the text) and `I` (only in the pattern).
+};
+
+enum class RowFormat : std::uint8_t { tsv, bed };
+
+/// The line that goes above the rows, with its line end; empty if the format has none.
+[[nodiscard]] std::string_view row_header(RowFormat format);
+
+/// What a searcher has done so far.
+struct Usage {
+  struct Device {
+    std::string name;  ///< `cpu`, `cuda:0`, ...
+    std::uint64_t bytes = 0;
+    double seconds = 0;  ///< In each search, from its first chunk to its last.
+  };
+  std::vector<Device> devices;  ///< Those that scanned.
+  std::string gpu_decision;     ///< Under `auto`: whether a GPU was started, and why.
+};
+
+/// Patterns made ready for search. Copies are cheap, and any number of threads may search with one at once.
+///
+/// A sink is called in order and one call at a time, but from any of the search's threads. It returns false to stop
+/// the search. What it throws comes out of the search.
+class Searcher {
+ public:
+  explicit Searcher(PatternList patterns, const SearchOptions& options = {});
+
+  [[nodiscard]] std::vector<Hit> find_all(Text text) const;
+  [[nodiscard]] std::uint64_t count(Text text) const;
+  /// Hands over the hits in batches, in memory that does not grow with the text or the hits.
+  void find(Text text, const std::function<bool(std::span<const Match>)>& sink) const;
+  /// Hands over the hits as whole rows, without a header. They are formatted on all threads.
+  void write_rows(Text text, RowFormat format, const std::function<bool(std::string_view)>& sink) const;
+
+  [[nodiscard]] const PatternList& patterns() const;
+  /// What was chosen and why, for people to read.
+  [[nodiscard]] std::string explain() const;
+  [[nodiscard]] Usage usage() const;
+
+ private:
+  class Impl;
+  std::shared_ptr<Impl> impl_;
+};
+
+}  // namespace warpmatch

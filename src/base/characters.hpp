@@ -1,0 +1,36 @@
+// Characters, without the locale: white space, UTF-8 and escapes.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace warpmatch {
+
+constexpr std::string_view kWhiteSpace = " \t\n\v\f\r";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr char to_upper(char c) { return is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c; }
+constexpr bool is_letter(char c) { return to_upper(c) >= 'A' && to_upper(c) <= 'Z'; }
+
+// The bases that an IUPAC letter stands for, as the bits A = 1, C = 2, G = 4, T = 8; 0 for any other byte.
+constexpr unsigned bases_of(char c) {
+  constexpr std::string_view kLetters = "ACMGRSVTWYHKDBN";
+  const std::size_t index = kLetters.find(to_upper(c) == 'U' ? 'T' : to_upper(c));
+  return index == std::string_view::npos ? 0 : static_cast<unsigned>(index) + 1;
+}
+
+std::string_view trim(std::string_view text);
+
+// Removes the first line from `text`, and returns it without its LF or CRLF.
+std::string_view take_line(std::string_view& text);
+
+bool is_valid_utf8(std::string_view text);
+
+constexpr std::size_t kMaxEscapeLength = 4;
+
+// Writes escape(text) at `out`, which has room for kMaxEscapeLength bytes for each one. Returns the end.
+char* write_escaped(char* out, std::string_view text);
+
+}  // namespace warpmatch

@@ -1,0 +1,17 @@
+// The limits that the manual states. Together they keep every position in a chunk within 32 bits.
+#pragma once
+
+#include <cstddef>
+
+#include "base/arithmetic.hpp"
+
+namespace warpmatch {
+
+constexpr std::size_t kMaxErrors = 65535;
+constexpr std::size_t kMaxPatternLength = 64 * kMiB;
+constexpr std::size_t kMaxPatternBytes = kGiB;  // Of all patterns together, and of a pattern file.
+constexpr std::size_t kMaxNameLength = 64 * kKiB;
+constexpr std::size_t kMaxForcedChunk = 256 * kMiB;
+constexpr unsigned kMaxThreads = 1024;
+
+}  // namespace warpmatch

@@ -1,0 +1,55 @@
+#include "base/memory_source.hpp"
+
+#include <algorithm>
+
+#include "base/arithmetic.hpp"
+#include "base/fail.hpp"
+
+namespace warpmatch {
+
+MemorySource::MemorySource(std::string_view bytes, Margins margins)
+    : bytes_(bytes), margins_(margins), end_(bytes.size()) {}
+
+MemorySource::MemorySource(std::string_view bytes, std::span<const std::int64_t> offsets, Margins margins)
+    : bytes_(bytes), offsets_(offsets), margins_(margins), layout_(Layout::numbered) {
+  if (offsets.empty()) return;
+  if (offsets.front() < 0 || !std::ranges::is_sorted(offsets) ||
+      static_cast<std::uint64_t>(offsets.back()) > bytes.size()) {
+    fail(ErrorKind::request, "record offsets must lie between 0 and the text's {} bytes, and never decrease",
+         bytes.size());
+  }
+  begin_ = taken_ = static_cast<std::size_t>(offsets.front());
+  end_ = static_cast<std::size_t>(offsets.back());
+}
+
+bool MemorySource::next(Chunk& chunk, std::size_t bytes, Staging& /*staging*/) {
+  std::unique_lock lock(mutex_);
+  if (taken_ == end_) return false;
+  const std::size_t from = taken_;
+  const std::size_t to = taken_ += std::min(bytes, end_ - from);
+  chunk.sequence = sequence_++;
+  lock.unlock();
+
+  const std::size_t first = std::max(begin_, subtract_to_zero(from, margins_.lead));
+  chunk.last = to == end_;
+  chunk.layout = layout_;
+  chunk.text = bytes_.substr(first, std::min(end_, to + margins_.trail) - first);
+  chunk.from = static_cast<std::uint32_t>(from - first);
+  chunk.to = static_cast<std::uint32_t>(to - first);
+  chunk.first_record = 0;
+  chunk.starts = offsets_;
+  chunk.origin = static_cast<std::int64_t>(first);
+  return true;
+}
+
+std::optional<std::uint64_t> MemorySource::remaining() const {
+  const std::lock_guard lock(mutex_);
+  return end_ - taken_;
+}
+
+void MemorySource::cancel() {
+  const std::lock_guard lock(mutex_);
+  taken_ = end_;
+}
+
+}  // namespace warpmatch

@@ -1,0 +1,83 @@
+// Puts the output of parallel workers back in order, in bounded memory, with no thread of its own.
+//
+// A chunk's output is one or more parcels. Whoever adds the parcel that is due delivers it, and all that have become
+// due behind it. A worker that is ahead waits once the queue is full, so the worker that is due can always go on.
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+namespace warpmatch {
+
+// Parcel has clear() and weight(), which is its size in bytes.
+template <class Parcel>
+class OrderedQueue {
+ public:
+  // `deliver` must not throw, and returns false to close the queue.
+  OrderedQueue(std::size_t capacity, std::function<bool(Parcel&)> deliver)
+      : capacity_(capacity), deliver_(std::move(deliver)) {}
+
+  // Takes the parcel and leaves an empty one in its place. False once the queue is closed.
+  bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return closed_ || weight_ < capacity_ || (sequence == due_ && !delivering_); });
+    if (closed_) return false;
+    const std::size_t weight = parcel.weight() + sizeof(Entry);
+    weight_ += weight;
+    waiting_.emplace(sequence, Entry{std::exchange(parcel, take_spare()), weight, ends_chunk});
+    if (!delivering_) deliver_due(lock);
+    return !closed_;
+  }
+
+ private:
+  struct Entry {
+    Parcel parcel;
+    std::size_t weight;
+    bool ends_chunk;
+  };
+  static constexpr std::size_t kMaxSpares = 8;
+
+  Parcel take_spare() {
+    if (spares_.empty()) return {};
+    Parcel spare = std::move(spares_.back());
+    spares_.pop_back();
+    return spare;
+  }
+
+  void deliver_due(std::unique_lock<std::mutex>& lock) {
+    delivering_ = true;
+    while (!closed_ && !waiting_.empty() && waiting_.begin()->first == due_) {
+      Entry entry = std::move(waiting_.extract(waiting_.begin()).mapped());
+      lock.unlock();
+      const bool wanted = deliver_(entry.parcel);
+      entry.parcel.clear();
+      lock.lock();
+      closed_ = !wanted;
+      weight_ -= entry.weight;
+      if (entry.ends_chunk) ++due_;
+      if (spares_.size() < kMaxSpares) spares_.push_back(std::move(entry.parcel));
+      changed_.notify_all();
+    }
+    delivering_ = false;
+  }
+
+  const std::size_t capacity_;
+  const std::function<bool(Parcel&)> deliver_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::multimap<std::uint64_t, Entry> waiting_;  // Equal keys keep the order in which they came.
+  std::vector<Parcel> spares_;
+  std::size_t weight_ = 0;
+  std::uint64_t due_ = 0;
+  bool delivering_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace warpmatch

@@ -1,0 +1,63 @@
+// The tables of the multi-literal filter: a blocked Bloom filter (Putze, Sanders and Singler 2007) over hash buckets.
+//
+// Each variant is known by a key: up to 8 of its consecutive bytes, less the bits that its alphabet ignores.
+// A key sets two bits in one word of the filter, so a position of the text costs one load. Word and bucket are the top
+// bits of one hash, which lets a device with little shared memory halve the filter by OR-ing neighbouring words.
+#pragma once
+
+#include "core/types.hpp"
+
+namespace warpmatch {
+
+constexpr u32 kMaxKeyLength = 8;
+constexpr u32 kKeyLowFactor = 0x9E3779B1U;
+constexpr u32 kKeyHighFactor = 0x85EBCA6BU;
+constexpr int kKeyMixShift = 15;
+constexpr int kFirstBitShift = 4;
+constexpr int kSecondBitShift = 9;
+
+// Eight bytes of text, first byte lowest.
+struct Key {
+  u32 low;
+  u32 high;
+};
+
+struct alignas(16) KeyEntry {
+  Key key;
+  u32 variant;
+  u32 reach;  // From the key's first byte to the variant's end.
+};
+
+struct KeyFilterView {
+  const u32* filter;
+  const u32* buckets;  // Bucket b is entries[buckets[b] .. buckets[b + 1]).
+  const KeyEntry* entries;
+  Key mask;
+  u32 filter_shift;
+  u32 bucket_shift;
+};
+
+WM_INLINE u32 hash_key(Key key) {
+  const u32 mixed = key.low * kKeyLowFactor;
+  return ((mixed ^ (mixed >> kKeyMixShift)) + key.high) * kKeyHighFactor;
+}
+
+WM_INLINE u32 filter_bits(u32 hash) {
+  return (1U << ((hash >> kFirstBitShift) & 31)) | (1U << ((hash >> kSecondBitShift) & 31));
+}
+
+// Calls visit(variant, end) for each variant whose key is the bytes found at `position`, if `range` owns that end.
+template <class Visit>
+WM_INLINE void visit_bucket(const KeyFilterView& table, Key bytes, u32 position, Range range, Visit visit) {
+  const Key key{bytes.low & table.mask.low, bytes.high & table.mask.high};
+  const u32 bucket = hash_key(key) >> table.bucket_shift;
+  const u32 last = table.buckets[bucket + 1];
+  for (u32 index = table.buckets[bucket]; index < last; ++index) {
+    const KeyEntry entry = table.entries[index];
+    if (entry.key.low == key.low && entry.key.high == key.high && owns(range, position + entry.reach)) {
+      visit(entry.variant, position + entry.reach);
+    }
+  }
+}
+
+}  // namespace warpmatch
