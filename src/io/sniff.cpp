@@ -1,0 +1,227 @@
+#include "io/sniff.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "base/arithmetic.hpp"
+#include "base/characters.hpp"
+
+namespace warpmatch::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t kFormatSample = 16 * kKiB;
+constexpr std::size_t kLargestSample = 4 * kMiB;
+constexpr std::size_t kAlphabetLetters = 10'000;
+
+struct Signature {
+  std::string_view magic;
+  std::string_view advice;
+};
+
+constexpr std::string_view kCapture = "this is a packet capture, which cannot be read; --input raw searches its bytes";
+constexpr std::string_view kUtf16 = "UTF-16 is not supported; convert it with `iconv -f UTF-16 -t UTF-8`";
+constexpr std::string_view kUtf32 = "UTF-32 is not supported; convert it with `iconv -f UTF-32 -t UTF-8`";
+constexpr std::string_view kZstd = "zstd compression is not supported; pipe the file through `zstd -dc`";
+constexpr std::string_view kCram = "this is a CRAM file; convert it with `samtools fastq`";
+
+constexpr std::array kCompressions{
+    Signature{"\x28\xB5\x2F\xFD"sv, kZstd},
+    Signature{"\x50\x2A\x4D\x18"sv, kZstd},  // The skippable frame that pzstd writes first.
+    Signature{"\xFD\x37zXZ\0"sv, "xz compression is not supported; pipe the file through `xz -dc`"},
+    Signature{"\x04\x22\x4D\x18"sv, "lz4 compression is not supported; pipe the file through `lz4 -dc`"},
+    Signature{"LZIP\1"sv, "lzip compression is not supported; pipe the file through `lzip -dc`"},
+    Signature{"\x1F\x9D"sv, "compress's .Z format is not supported; pipe the file through `gzip -dc`"},
+};
+
+constexpr std::array kContainers{
+    Signature{"BAM\1"sv, "this is a BAM file; convert it with `samtools fastq`"},
+    Signature{"CRAM\2"sv, kCram},
+    Signature{"CRAM\3"sv, kCram},
+    Signature{"PAR1\x15"sv, "this is a Parquet file; export the column as lines of text"},
+    Signature{"PK\3\4"sv, "this is a zip archive or an Office file; use `unzip -p`, or save it as text"},
+    Signature{"7z\xBC\xAF\x27\x1C"sv, "this is a 7z archive; unpack it first"},
+    Signature{"\x43\x27\x41\x1A"sv, "this is a 2bit file; convert it with `twoBitToFa`"},
+    Signature{"\xD4\xC3\xB2\xA1"sv, kCapture},
+    Signature{"\xA1\xB2\xC3\xD4"sv, kCapture},
+    Signature{"\x4D\x3C\xB2\xA1"sv, kCapture},
+    Signature{"\xA1\xB2\x3C\x4D"sv, kCapture},
+};
+
+constexpr std::array kEncodings{
+    Signature{"\xFF\xFE\0\0"sv, kUtf32},
+    Signature{"\0\0\xFE\xFF"sv, kUtf32},
+    Signature{"\xFF\xFE"sv, kUtf16},
+    Signature{"\xFE\xFF"sv, kUtf16},
+};
+
+std::string_view advice_for(std::string_view head, std::span<const Signature> signatures) {
+  const auto found = std::ranges::find_if(signatures, [&](const Signature& s) { return head.starts_with(s.magic); });
+  return found == signatures.end() ? ""sv : found->advice;
+}
+
+bool holds_at(std::string_view head, std::size_t offset, std::string_view magic) {
+  return head.size() >= offset && head.substr(offset).starts_with(magic);
+}
+
+std::string_view skip_space(std::string_view text) {
+  return text.substr(std::min(text.size(), text.find_first_not_of(kWhiteSpace)));
+}
+
+// What the lines that would be sequence hold.
+struct Census {
+  std::size_t letters = 0;
+  std::size_t lower_case = 0;
+  std::size_t iupac = 0;
+  std::size_t plain_bases = 0;  // A, C, G, T, U or N.
+  std::size_t foreign = 0;      // No letter, gap or stop.
+  std::size_t inner_spaces = 0;
+
+  void add(std::string_view line) {
+    for (const char c : trim(line)) {
+      if (letters == kAlphabetLetters) return;
+      letters += is_letter(c) ? 1 : 0;
+      lower_case += is_lower(c) ? 1 : 0;
+      iupac += bases_of(c) != 0 ? 1 : 0;
+      plain_bases += "ACGTUN"sv.find(to_upper(c)) != std::string_view::npos ? 1 : 0;
+      inner_spaces += is_space(c) ? 1 : 0;
+      foreign += is_letter(c) || is_space(c) || "*-."sv.find(c) != std::string_view::npos ? 0 : 1;
+    }
+  }
+  [[nodiscard]] bool is_dna() const { return iupac * 10 >= letters * 9 && plain_bases * 2 >= letters; }
+  [[nodiscard]] bool is_sequence() const {
+    return is_dna() ? foreign <= letters : foreign * 10 <= letters && (inner_spaces * 20 <= letters || lower_case == 0);
+  }
+};
+
+Census fasta_census(std::string_view text) {
+  Census census;
+  while (!text.empty() && census.letters < kAlphabetLetters) {
+    if (const std::string_view line = trim(take_line(text)); !line.starts_with('>')) census.add(line);
+  }
+  return census;
+}
+
+Census fastq_census(std::string_view text) {
+  Census census;
+  while (!(text = skip_space(text)).empty() && census.letters < kAlphabetLetters) {
+    take_line(text);
+    std::size_t length = 0;
+    for (std::string_view line; !text.empty() && !(line = trim(take_line(text))).starts_with('+');) {
+      census.add(line);
+      length += line.size();
+    }
+    while (length > 0 && !text.empty()) length = subtract_to_zero(length, trim(take_line(text)).size());
+  }
+  return census;
+}
+
+// Quoted mail and shell prompts also begin with `>`, so with a space or another `>` after it more proof is needed.
+bool looks_like_fasta(std::string_view text) {
+  constexpr std::size_t kConvincingLetters = 20;
+  const Census census = fasta_census(text);
+  if (!text.starts_with("> ") && !text.starts_with(">>")) return census.is_sequence();
+  if (census.letters == 0 || census.foreign > 0 || census.inner_spaces > 0) return false;
+  return census.is_dna() || (census.lower_case == 0 && census.letters >= kConvincingLetters);
+}
+
+bool looks_like_fastq(std::string_view text, bool is_whole_file) {
+  take_line(text);
+  Census census;
+  while (!text.empty()) {
+    const std::string_view line = trim(take_line(text));
+    if (line.starts_with('+')) return census.is_sequence();
+    if (line.starts_with('@')) return false;
+    census.add(line);
+  }
+  return !is_whole_file && census.letters == kAlphabetLetters && census.is_dna();  // One long read.
+}
+
+}  // namespace
+
+std::string extension_of(std::string_view path) {
+  std::string name(path.substr(path.rfind('/') + 1));
+  for (char& c : name) c = is_letter(c) ? static_cast<char>(c | 0x20) : c;
+  if (name.ends_with(".gz") || name.ends_with(".bgz")) name.erase(name.rfind('.'));
+  return name.substr(std::min(name.size(), name.rfind('.')));
+}
+
+bool is_fasta_extension(std::string_view extension) {
+  return extension == ".fa" || extension == ".fasta" || extension == ".fna" || extension == ".faa";
+}
+
+std::string_view peek_first_line(PeekStream& stream) {
+  while (!stream.ended() && stream.head().size() < kFormatSample &&
+         skip_space(stream.head()).find('\n') == std::string_view::npos) {
+    stream.peek(stream.head().size() + 1);
+  }
+  return stream.head();
+}
+
+std::string_view unsupported_compression(std::string_view head) {
+  if (head.starts_with("BZh") && (holds_at(head, 4, "1AY&SY") || holds_at(head, 4, "\x17\x72\x45\x38\x50\x90"))) {
+    return "bzip2 compression is not supported; pipe the file through `bzip2 -dc`";
+  }
+  return advice_for(head, kCompressions);
+}
+
+std::string_view unsupported_container(std::string_view head) {
+  constexpr std::size_t kTarMagicOffset = 257;
+  if (head.starts_with("\n\r\r\n") && (holds_at(head, 8, "\x4D\x3C\x2B\x1A") || holds_at(head, 8, "\x1A\x2B\x3C\x4D"))) {
+    return kCapture;
+  }
+  if (holds_at(head, kTarMagicOffset, "ustar\0"sv) || holds_at(head, kTarMagicOffset, "ustar  \0"sv)) {
+    return "this is a tar archive; pipe it through `tar -xO`, or give --input lines";
+  }
+  return advice_for(head, kContainers);
+}
+
+std::string_view unsupported_encoding(std::string_view head) {
+  if (const std::string_view advice = advice_for(head, kEncodings); !advice.empty()) return advice;
+  // Without a mark, ASCII in UTF-16 shows as a NUL beside every character.
+  constexpr std::size_t kProbe = 16;
+  const std::string_view probe = head.substr(0, kProbe);
+  for (std::size_t parity = 0; parity < 2 && probe.size() >= 4; ++parity) {
+    bool alternates = true;
+    for (std::size_t at = 0; at < probe.size(); ++at) {
+      const char c = probe[at];
+      alternates = alternates && (at % 2 == parity ? c == '\0' : is_space(c) || (c >= ' ' && c <= '~'));
+    }
+    if (alternates) return "this looks like UTF-16, which is not supported; convert it to UTF-8 with `iconv`";
+  }
+  return {};
+}
+
+InputFormat guess_format(PeekStream& stream, std::string_view extension) {
+  const std::string_view first = skip_space(peek_first_line(stream));
+  const bool named_fastq = extension == ".fq" || extension == ".fastq";
+  const auto sample = [&] { return skip_space(stream.peek(kFormatSample + 1).substr(0, kFormatSample)); };
+  if (first.starts_with('>')) {
+    return is_fasta_extension(extension) || looks_like_fasta(sample()) ? InputFormat::fasta : InputFormat::lines;
+  }
+  if (first.starts_with('@')) {
+    const std::string_view text = sample();
+    const bool is_whole_file = stream.head().size() <= kFormatSample;
+    return named_fastq || looks_like_fastq(text, is_whole_file) ? InputFormat::fastq : InputFormat::lines;
+  }
+  // Headers under a preamble: read as lines, hits across line breaks would be lost, so the parser must see it.
+  if (is_fasta_extension(extension) && sample().find("\n>") != std::string_view::npos) return InputFormat::fasta;
+  if (named_fastq && sample().find("\n@") != std::string_view::npos) return InputFormat::fastq;
+  return InputFormat::lines;
+}
+
+Alphabet guess_alphabet(PeekStream& stream, InputFormat format) {
+  if (format == InputFormat::raw) return Alphabet::bytes;
+  if (format == InputFormat::lines) return Alphabet::utf8;
+  for (std::size_t size = kFormatSample;; size *= 4) {
+    const std::string_view sample = stream.peek(size).substr(0, size);
+    const Census census = format == InputFormat::fasta ? fasta_census(sample) : fastq_census(sample);
+    if (census.letters == kAlphabetLetters || sample.size() < size || size >= kLargestSample) {
+      return census.is_dna() ? Alphabet::dna : Alphabet::bytes;
+    }
+  }
+}
+
+}  // namespace warpmatch::io

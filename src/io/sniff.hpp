@@ -1,0 +1,27 @@
+// Telling what a file is from its first bytes and its name.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "io/byte_stream.hpp"
+#include "warpmatch/text.hpp"
+
+namespace warpmatch::io {
+
+// In lower case and with its dot, looking under `.gz`.
+std::string extension_of(std::string_view path);
+bool is_fasta_extension(std::string_view extension);
+
+// The first bytes, through the end of the first line that is not blank. A slow pipe is not kept waiting for more.
+std::string_view peek_first_line(PeekStream& stream);
+
+// Each of these returns what is wrong and what to do about it, or nothing.
+std::string_view unsupported_compression(std::string_view head);
+std::string_view unsupported_container(std::string_view head);
+std::string_view unsupported_encoding(std::string_view head);
+
+InputFormat guess_format(PeekStream& stream, std::string_view extension);
+Alphabet guess_alphabet(PeekStream& stream, InputFormat format);
+
+}  // namespace warpmatch::io
