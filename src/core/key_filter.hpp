@@ -37,6 +37,15 @@ struct KeyFilterView {
   u32 bucket_shift;
 };
 
+// The key at text[position]. Bytes outside the text read as 0.
+WM_INLINE Key read_key(const u8* text, u32 size, u32 position) {
+  u64 bytes = 0;
+  for (u32 i = 0; i < kMaxKeyLength; ++i) {
+    if (position + i < size) bytes |= u64{text[position + i]} << (8 * i);
+  }
+  return {static_cast<u32>(bytes), static_cast<u32>(bytes >> 32)};
+}
+
 WM_INLINE u32 hash_key(Key key) {
   const u32 mixed = key.low * kKeyLowFactor;
   return ((mixed ^ (mixed >> kKeyMixShift)) + key.high) * kKeyHighFactor;

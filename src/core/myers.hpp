@@ -25,6 +25,7 @@ struct MyersView {
   u32 words;
   u32 width;  // Variants whose masks are interleaved, so that one vector load fetches them all.
   u32 max_errors;
+  u32 warm_up;  // Symbols that a scan must see before the first end that it reports.
   u32 hamming;  // Edit distance is then only a filter, and each window that passes is compared.
 };
 
@@ -37,9 +38,6 @@ WM_INLINE u64 mask_index(const MyersView& table, u32 member, u32 byte_class, u32
 WM_INLINE u32 first_word_rows(const MyersView& table, u32 pattern_length) {
   return pattern_length >= table.words * kWordRows ? kWordRows : pattern_length - ((table.words - 1) * kWordRows);
 }
-
-// Symbols that a scan must see before the first end that it reports.
-WM_INLINE u32 warm_up_length(const MyersView& table) { return (table.words * kWordRows) + table.max_errors; }
 
 // The cost to report for an end that the scan put within k. It may turn out above k.
 WM_INLINE u32 confirmed_cost(const MyersView& table, const PatternView& patterns, const u8* text, End end) {

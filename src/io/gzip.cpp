@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "base/arithmetic.hpp"
@@ -76,7 +77,7 @@ class GzipStream final : public ByteStream {
     return true;
   }
 
-  // ISA-L 2.30 forgets a header's flags when the header is split between two reads.
+  // Read here, a byte at a time, so that a header may be split between reads and each fault has its own message.
   void skip_header() {
     enum Flag : std::uint8_t { header_crc = 2, extra = 4, file_name = 8, comment = 16, reserved = 0xE0 };
     constexpr std::uint8_t kDeflate = 8;

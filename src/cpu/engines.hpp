@@ -1,0 +1,32 @@
+// The CPU's engines. None reads outside the text.
+#pragma once
+
+#include <span>
+
+#include "plan/plan.hpp"
+
+namespace warpmatch::cpu {
+
+// One scan: its input, and where its ends go.
+struct Scan {
+  const u8* text;
+  u32 size;
+  Range range;
+  PatternView patterns;
+  std::span<End> ends;
+  u64 count = 0;  // Goes on when `ends` is full.
+
+  WM_INLINE void report(End end) {
+    if (count < ends.size()) ends[count] = end;
+    ++count;
+  }
+  WM_INLINE void report_if_equal(u32 variant, u32 end) {
+    if (count_mismatches(patterns, variant, text, end, 0) == 0) report({end, variant, 0});
+  }
+};
+
+void run(const LiteralTable& table, Scan& scan);
+void run(const KeyTable& table, Scan& scan);
+void run(const MyersTable& table, Scan& scan);
+
+}  // namespace warpmatch::cpu

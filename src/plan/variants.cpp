@@ -1,0 +1,122 @@
+#include "plan/variants.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/bytes.hpp"
+#include "base/characters.hpp"
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+
+namespace warpmatch {
+namespace {
+
+constexpr u8 kAllButCase = 0xDF;
+constexpr u8 kAllButCaseAndLast = 0xDE;  // T and U differ in the last bit.
+constexpr u8 kNotABase = 0x10;           // In no set of bases.
+
+// Reversing the bits A, C, G, T complements each.
+u8 complement(u8 bases) {
+  return static_cast<u8>(((bases & 1) << 3) | ((bases & 2) << 1) | ((bases & 4) >> 1) | ((bases & 8) >> 3));
+}
+
+// For prose, source code and logs. A wrong guess costs only time.
+float guess_frequency(char byte) {
+  constexpr std::string_view kCommonestFirst = " etaoinsrhldcumfp.gw,yb\n0v1-k2/_:\"=()x";
+  constexpr float kCommonest = 0.12F;
+  constexpr float kRare = 0.002F;
+  if (const std::size_t rank = kCommonestFirst.find(byte); rank != std::string_view::npos) {
+    return kCommonest / (1 + (static_cast<float>(rank * rank) / 40));
+  }
+  // In other scripts, a few lead bytes make up half of the text.
+  const bool is_lead_or_padding = byte == '\0' || static_cast<u8>(byte) >= 0xC0;
+  return is_lead_or_padding ? kCommonest / 2 : kRare;
+}
+
+std::string describe(const PatternList& patterns, std::size_t index) {
+  const std::string_view text = patterns.text(index);
+  const std::string_view name = patterns.name(index);
+  return name == text ? "pattern " + quote(text) : fmt::format("pattern {} ({})", quote(name), quote(text));
+}
+
+void check_pattern(const PatternList& patterns, std::size_t index, const SearchOptions& options) {
+  const std::string_view text = patterns.text(index);
+  if (text.empty()) fail(ErrorKind::request, "pattern number {} is empty", index + 1);
+  const auto refuse = [&](std::string_view why) { fail(ErrorKind::request, "{} {}", describe(patterns, index), why); };
+  if (text.size() > kMaxPatternLength) refuse("is longer than the limit of 64 MiB");
+  if (options.alphabet == Alphabet::dna) {
+    if (const auto* bad = std::ranges::find(text, 0U, bases_of); bad != text.end()) {
+      refuse(fmt::format("has {}, which is not an IUPAC nucleotide letter; for other text give --alphabet bytes",
+                         quote({bad, 1})));
+    }
+  } else if (options.alphabet == Alphabet::utf8 && find_non_ascii(text) < text.size()) {
+    if (!is_valid_utf8(text)) refuse("is not valid UTF-8; give --alphabet bytes");
+    if (options.max_errors > 0 || options.ignore_case) {
+      refuse("is not ASCII, which -k and -i do not support under utf8; --alphabet bytes counts errors in bytes and "
+             "folds only ASCII");
+    }
+  }
+  if (text.size() <= options.max_errors) {
+    refuse(fmt::format("would match everywhere: -k {} must be less than its length, {}", options.max_errors, text.size()));
+  }
+}
+
+}  // namespace
+
+Variants::Variants(const PatternList& patterns, const SearchOptions& options)
+    : is_dna_(options.alphabet == Alphabet::dna), has_two_strands_(is_dna_ && options.strands == Strands::both) {
+  if (!is_dna_ && options.strands == Strands::reverse) {
+    fail(ErrorKind::request, "only DNA has a reverse strand; give --alphabet dna");
+  }
+  std::size_t total = 0;
+  for (std::size_t index = 0; index < patterns.size(); ++index) {
+    check_pattern(patterns, index, options);
+    total += patterns.text(index).size();
+  }
+  if (total > kMaxPatternBytes) fail(ErrorKind::request, "the patterns together are longer than the limit of 1 GiB");
+
+  is_dna_ ? describe_dna() : describe_bytes(options.ignore_case);
+  if (is_dna_) first_strand_ = options.strands == Strands::reverse ? Strand::reverse : Strand::forward;
+  symbols_.reserve(has_two_strands_ ? 2 * total : total);
+  for (std::size_t index = 0; index < patterns.size(); ++index) {
+    append(patterns.text(index), first_strand_);
+    if (has_two_strands_) append(patterns.text(index), Strand::reverse);
+  }
+}
+
+void Variants::describe_bytes(bool ignore_case) {
+  if (ignore_case) common_mask_ = kAllButCase;
+  for (std::size_t byte = 0; byte < codes_.size(); ++byte) {
+    const auto character = static_cast<char>(byte);
+    const bool folds = ignore_case && is_letter(character);
+    const auto code = static_cast<u8>(folds ? to_upper(character) : character);
+    codes_[byte] = code;
+    tests_[code] = {folds ? kAllButCase : u8{0xFF}, code};
+    frequencies_[code] += guess_frequency(character);
+  }
+}
+
+void Variants::describe_dna() {
+  common_mask_ = kAllButCaseAndLast;
+  for (std::size_t byte = 0; byte < codes_.size(); ++byte) {
+    const auto bases = static_cast<u8>(bases_of(static_cast<char>(byte)));
+    codes_[byte] = bases != 0 ? bases : kNotABase;
+  }
+  frequencies_.fill(1);
+  for (const char base : {'A', 'C', 'G', 'T'}) {
+    tests_[bases_of(base)] = {base == 'T' ? kAllButCaseAndLast : kAllButCase, static_cast<u8>(base)};
+    frequencies_[bases_of(base)] = 0.25F;
+  }
+}
+
+void Variants::append(std::string_view pattern, Strand strand) {
+  if (strand == Strand::reverse) {
+    for (const char byte : std::views::reverse(pattern)) symbols_.push_back(complement(codes_[static_cast<u8>(byte)]));
+  } else {
+    for (const char byte : pattern) symbols_.push_back(codes_[static_cast<u8>(byte)]);
+  }
+  offsets_.push_back(static_cast<u32>(symbols_.size()));
+  longest_ = std::max(longest_, static_cast<u32>(pattern.size()));
+}
+
+}  // namespace warpmatch

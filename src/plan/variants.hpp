@@ -1,0 +1,64 @@
+// Patterns as the engines see them. A variant is one strand of one pattern, as symbols.
+// Variants are numbered in output order: by pattern, then strand.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/symbols.hpp"
+#include "warpmatch/searcher.hpp"
+
+namespace warpmatch {
+
+// Every byte that matches a symbol has (byte & mask) == value. If the mask is not 0, no other byte has.
+struct ByteTest {
+  u8 mask = 0;
+  u8 value = 0;
+};
+
+class Variants {
+ public:
+  // Refuses patterns that cannot be searched with these options.
+  Variants(const PatternList& patterns, const SearchOptions& options);
+
+  [[nodiscard]] u32 count() const { return static_cast<u32>(offsets_.size() - 1); }
+  [[nodiscard]] u32 length(u32 variant) const { return offsets_[variant + 1] - offsets_[variant]; }
+  [[nodiscard]] u32 longest() const { return longest_; }
+  [[nodiscard]] std::span<const u8> operator[](u32 variant) const {
+    return std::span(symbols_).subspan(offsets_[variant], length(variant));
+  }
+  [[nodiscard]] u32 pattern_of(u32 variant) const { return has_two_strands_ ? variant / 2 : variant; }
+  [[nodiscard]] Strand strand_of(u32 variant) const {
+    return has_two_strands_ && variant % 2 == 1 ? Strand::reverse : first_strand_;
+  }
+
+  [[nodiscard]] std::span<const u8> symbols() const { return symbols_; }
+  [[nodiscard]] std::span<const u32> offsets() const { return offsets_; }
+  [[nodiscard]] std::span<const u8> codes() const { return codes_; }
+  [[nodiscard]] PatternView view() const { return {symbols_.data(), offsets_.data(), codes_.data(), is_dna_ ? 1U : 0U}; }
+
+  [[nodiscard]] ByteTest test_for(u8 symbol) const { return tests_[symbol]; }
+  // The bits that every test with a mask looks at.
+  [[nodiscard]] u8 common_mask() const { return common_mask_; }
+  // A guess at the share of a text's bytes that pass the symbol's test.
+  [[nodiscard]] float frequency(u8 symbol) const { return frequencies_[symbol]; }
+
+ private:
+  void describe_bytes(bool ignore_case);
+  void describe_dna();
+  void append(std::string_view pattern, Strand strand);
+
+  bool is_dna_;
+  bool has_two_strands_;
+  Strand first_strand_ = Strand::none;
+  std::vector<u8> symbols_;
+  std::vector<u32> offsets_{0};
+  u32 longest_ = 0;
+  std::array<u8, 256> codes_{};
+  std::array<ByteTest, 256> tests_{};
+  std::array<float, 256> frequencies_{};
+  u8 common_mask_ = 0xFF;
+};
+
+}  // namespace warpmatch
