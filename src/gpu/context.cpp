@@ -1,0 +1,84 @@
+#include "gpu/context.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/arithmetic.hpp"
+
+namespace warpmatch::gpu {
+
+char* Memory::reserve(std::size_t bytes) {
+  if (bytes <= size_) return data();
+  // Allocating stalls the whole GPU, so leave room for a chunk that is a little larger.
+  const std::size_t size = round_up(std::max(bytes, size_ + (size_ / 2)), 64 * kKiB);
+  release();
+  const Current current(context_);
+  const Driver& driver = context_.driver;
+  void* data = nullptr;
+  const bool is_pinned = place_ == Place::pinned;
+  driver.check(is_pinned ? driver.cuMemHostAlloc(&data, size, 0) : driver.cuMemAlloc(&data, size),
+               fmt::format("allocate {} bytes of {} memory", size, is_pinned ? "pinned" : "GPU"));
+  data_ = data;
+  size_ = size;
+  return static_cast<char*>(data);
+}
+
+void Memory::release() {
+  if (data_ == nullptr) return;
+  const Current current(context_);
+  place_ == Place::pinned ? context_.driver.cuMemFreeHost(data_) : context_.driver.cuMemFree(data_);
+  data_ = nullptr;
+  size_ = 0;
+}
+
+Stream::Stream(const Context& context) : context_(context) {
+  const Current current(context_);
+  context_.driver.check(context_.driver.cuStreamCreate(&handle_, kStreamNonBlocking), "create a stream");
+}
+
+Stream::~Stream() {
+  settle();
+  const Current current(context_);
+  context_.driver.cuStreamDestroy(handle_);
+}
+
+void Stream::upload(void* target, const void* source, std::size_t bytes) {
+  check(context_.driver.cuMemcpyHtoDAsync(target, source, bytes, handle_), "copy to the GPU");
+}
+
+void Stream::download(void* target, const void* source, std::size_t bytes) {
+  check(context_.driver.cuMemcpyDtoHAsync(target, source, bytes, handle_), "copy from the GPU");
+}
+
+void Stream::clear(void* target, std::size_t bytes) {
+  check(context_.driver.cuMemsetD8Async(target, 0, bytes, handle_), "clear GPU memory");
+}
+
+void Stream::launch(const Kernel& kernel, unsigned blocks, void* job) {
+  check(context_.driver.cuLaunchKernel(kernel.function, blocks, 1, 1, kernel.threads, 1, 1, kernel.shared_bytes, handle_,
+                                       &job, nullptr),
+        "launch a kernel");
+}
+
+void Stream::wait() {
+  check(context_.driver.cuStreamSynchronize(handle_), "finish its work");
+  is_busy_ = false;
+}
+
+bool Stream::settle() noexcept {
+  if (is_busy_) {
+    const Current current(context_);
+    has_failed_ |= context_.driver.cuStreamSynchronize(handle_) != kSuccess;
+    is_busy_ = false;
+  }
+  return !has_failed_;
+}
+
+void Stream::check(int status, std::string_view action) {
+  is_busy_ = true;
+  has_failed_ |= status != kSuccess;
+  context_.driver.check(status, action);
+}
+
+}  // namespace warpmatch::gpu

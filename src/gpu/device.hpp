@@ -1,0 +1,79 @@
+// One GPU, and what is kept on it from search to search: loaded kernels, streams and buffers.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gpu/compiler.hpp"
+#include "gpu/context.hpp"
+#include "gpu/kernel_cache.hpp"
+
+namespace warpmatch::gpu {
+
+struct Properties {
+  std::string name;
+  std::size_t memory = 0;
+  int architecture = 0;
+  unsigned processors = 0;
+  unsigned threads_per_processor = 0;
+  unsigned threads_per_block = 0;
+  unsigned shared_bytes_per_block = 0;
+};
+
+// A stream with the buffers that one chunk needs on its way through the GPU.
+struct Lane {
+  explicit Lane(const Context& context)
+      : staged_text(context, Memory::Place::pinned),
+        text(context, Memory::Place::device),
+        results(context, Memory::Place::device),
+        fetched_results(context, Memory::Place::pinned),
+        scratch(context, Memory::Place::device),
+        stream(context) {}
+
+  Memory staged_text;
+  Memory text;
+  Memory results;
+  Memory fetched_results;
+  Memory scratch;
+  Stream stream;  // Last, so that its work is done before the buffers go.
+};
+
+class Device {
+ public:
+  Device(const Driver& driver, const Compiler& compiler, const KernelCache& cache, int ordinal);
+
+  [[nodiscard]] int ordinal() const { return ordinal_; }
+  [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] const Properties& properties() const { return properties_; }
+  [[nodiscard]] std::string description() const;
+
+  // From this process's earlier searches, the disk cache or the compiler, in that order.
+  FunctionHandle function(const KernelSpec& spec);
+
+  std::unique_ptr<Lane> borrow_lane();
+  void return_lane(std::unique_ptr<Lane> lane);
+
+  // Waits for the work that a caller has queued on its own stream.
+  void wait_for(void* stream) const;
+  void read(void* target, const void* source, std::size_t bytes);
+
+ private:
+  FunctionHandle load(const KernelSpec& spec);
+
+  const Compiler& compiler_;
+  const KernelCache& cache_;
+  const int ordinal_;
+  Context context_;
+  Properties properties_;
+
+  std::mutex functions_mutex_;
+  std::map<std::string, FunctionHandle> functions_;
+  std::mutex lanes_mutex_;
+  std::vector<std::unique_ptr<Lane>> lanes_;
+};
+
+}  // namespace warpmatch::gpu

@@ -1,0 +1,113 @@
+// What all kernels share: loading text and reporting ends.
+#pragma once
+
+#include "gpu/kernels/jobs.hpp"
+
+namespace warpmatch::gpu {
+
+constexpr u32 kAllLanes = ~0U;
+
+extern __shared__ uint4 shared_memory[];
+
+WM_INLINE u32* shared_words() { return reinterpret_cast<u32*>(shared_memory); }
+WM_INLINE u32 lane_index() { return threadIdx.x % kWarpSize; }
+WM_INLINE u32 thread_index() { return (blockIdx.x * blockDim.x) + threadIdx.x; }
+WM_INLINE u32 thread_count() { return gridDim.x * blockDim.x; }
+WM_INLINE u32 byte_of(u32 word, u32 index) { return (word >> (8 * index)) & 0xFF; }
+
+// Text addressed by offset from the aligned address at or before it. Bytes outside it are never touched, and read as 0.
+class AlignedText {
+ public:
+  WM_INLINE explicit AlignedText(const Scan& scan)
+      : begin_(static_cast<u32>(reinterpret_cast<u64>(scan.text) % kBlockBytes)),
+        end_(begin_ + scan.size),
+        base_(scan.text - begin_) {}
+
+  [[nodiscard]] WM_INLINE u32 offset_of(u32 position) const { return position + begin_; }
+  // Before the text this wraps around, to a position that no range owns.
+  [[nodiscard]] WM_INLINE u32 position_of(u32 offset) const { return offset - begin_; }
+  [[nodiscard]] WM_INLINE u32 block_start(u32 position) const { return offset_of(position) / kBlockBytes * kBlockBytes; }
+  [[nodiscard]] WM_INLINE u32 byte(u32 offset) const { return offset >= begin_ && offset < end_ ? base_[offset] : 0; }
+
+  // Loads 4, 6 or 8 words from the start of a block.
+  template <u32 kWords>
+  WM_INLINE void load(u32 offset, u32 (&words)[kWords]) const {
+    if (offset < begin_ || offset + (4 * kWords) > end_) {
+#pragma unroll
+      for (u32 i = 0; i < kWords; ++i) words[i] = word_at_edge(offset + (4 * i));
+      return;
+    }
+    const u8* bytes = base_ + offset;
+#pragma unroll
+    for (u32 i = 0; i + 4 <= kWords; i += 4) {
+      const uint4 block = __ldg(reinterpret_cast<const uint4*>(bytes) + (i / 4));
+      words[i] = block.x;
+      words[i + 1] = block.y;
+      words[i + 2] = block.z;
+      words[i + 3] = block.w;
+    }
+    if constexpr (kWords % 4 != 0) {
+      const uint2 rest = __ldg(reinterpret_cast<const uint2*>(bytes) + (kWords / 2) - 1);
+      words[kWords - 2] = rest.x;
+      words[kWords - 1] = rest.y;
+    }
+  }
+
+ private:
+  [[nodiscard]] WM_INLINE u32 word_at_edge(u32 offset) const {
+    u32 word = 0;
+#pragma unroll 1
+    for (u32 i = 0; i < 4; ++i) word |= byte(offset + i) << (8 * i);
+    return word;
+  }
+
+  u32 begin_;
+  u32 end_;
+  const u8* base_;
+};
+
+// A block, and enough of the next for the keys that begin in it.
+using KeyWords = u32[(kBlockBytes + kMaxKeyLength) / 4];
+
+// The four bytes from byte `index` on.
+WM_INLINE u32 word_at(const KeyWords& words, u32 index) {
+  return __funnelshift_r(words[index / 4], words[(index / 4) + 1], 8 * (index % 4));
+}
+
+class Reporter {
+ public:
+  WM_INLINE explicit Reporter(const Scan& scan) : scan_(scan) {}
+
+  WM_INLINE void report(End end) {
+    if (scan_.capacity == 0) {
+      ++counted_;
+    } else if (const u64 slot = atomicAdd(scan_.count, u64{1}); slot < scan_.capacity) {
+      scan_.ends[slot] = end;
+    }
+  }
+
+  WM_INLINE void report_if_equal(u32 variant, u32 end) {
+    if (count_mismatches(scan_.patterns, variant, scan_.text, end, 0) == 0) report({end, variant, 0});
+  }
+
+  // For an end that Myers' scan put within k.
+  WM_INLINE void report_if_confirmed(const MyersView& table, End end) {
+    end.cost = confirmed_cost(table, scan_.patterns, scan_.text, end);
+    if (end.cost <= table.max_errors) report(end);
+  }
+
+  // Every thread calls this last.
+  WM_INLINE void finish() {
+    if (__ballot_sync(kAllLanes, counted_ != 0) == 0) return;
+    for (u32 distance = kWarpSize / 2; distance > 0; distance /= 2) {
+      counted_ += __shfl_xor_sync(kAllLanes, counted_, static_cast<int>(distance));
+    }
+    if (lane_index() == 0) atomicAdd(scan_.count, counted_);
+  }
+
+ private:
+  const Scan& scan_;
+  u64 counted_ = 0;
+};
+
+}  // namespace warpmatch::gpu

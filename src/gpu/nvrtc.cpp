@@ -1,0 +1,162 @@
+// NVRTC, opened on first use.
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/fail.hpp"
+#include "base/machine.hpp"
+#include "gpu/compiler.hpp"
+
+namespace warpmatch::gpu {
+namespace {
+
+constexpr int kOldestMajor = 12;
+
+using Program = struct ProgramTag*;
+
+// clang-format off
+#define WM_NVRTC_FUNCTIONS(X)                                                                                  \
+  X(nvrtcVersion, (int*, int*))                                                                                \
+  X(nvrtcGetNumSupportedArchs, (int*))                                                                         \
+  X(nvrtcGetSupportedArchs, (int*))                                                                            \
+  X(nvrtcCreateProgram, (Program*, const char*, const char*, int, const char* const*, const char* const*))     \
+  X(nvrtcDestroyProgram, (Program*))                                                                           \
+  X(nvrtcCompileProgram, (Program, int, const char* const*))                                                   \
+  X(nvrtcGetProgramLogSize, (Program, std::size_t*))                                                           \
+  X(nvrtcGetProgramLog, (Program, char*))                                                                      \
+  X(nvrtcGetCUBINSize, (Program, std::size_t*))                                                                \
+  X(nvrtcGetCUBIN, (Program, char*))
+// clang-format on
+
+std::string source_for(const KernelSpec& spec) {
+  return fmt::format(
+      "#include \"gpu/kernels/{}.cuh\"\n"
+      "extern \"C\" __global__ void __launch_bounds__({}, {}) {}(const __grid_constant__ warpmatch::gpu::{} job) {{\n"
+      "  warpmatch::gpu::{}(job);\n"
+      "}}\n",
+      spec.family, spec.threads, spec.blocks, kEntryName, spec.job, spec.instance());
+}
+
+// Without --no-source-include, NVRTC would read headers from the working directory.
+std::vector<std::string> flags_for(int architecture) {
+  return {"--std=c++20", "--no-source-include", fmt::format("--gpu-architecture=sm_{}", architecture)};
+}
+
+class Nvrtc final : public Compiler {
+ public:
+  explicit Nvrtc(void* library) {
+    const auto resolve = [&]<class Function>(Function& function, const char* name) {
+      function = reinterpret_cast<Function>(dlsym(library, name));
+      if (function == nullptr) fail(ErrorKind::device, "CUDA's run-time compiler is unusable: it has no {}", name);
+    };
+#define WM_RESOLVE(name, parameters) resolve(name, #name);
+    WM_NVRTC_FUNCTIONS(WM_RESOLVE)
+#undef WM_RESOLVE
+    check(nvrtcVersion(&major_, &minor_));
+    int count = 0;
+    check(nvrtcGetNumSupportedArchs(&count));
+    architectures_.resize(static_cast<std::size_t>(count));
+    check(nvrtcGetSupportedArchs(architectures_.data()));
+    preload_builtins();
+  }
+
+  [[nodiscard]] std::string description() const override { return fmt::format("NVRTC {}.{}", major_, minor_); }
+
+  [[nodiscard]] bool supports(int architecture) const override {
+    return std::ranges::find(architectures_, architecture) != architectures_.end();
+  }
+
+  [[nodiscard]] std::string cache_key(const KernelSpec& spec, int architecture) const override {
+    std::string key = fmt::format("{}\n{}\n{}", description(), fmt::join(flags_for(architecture), " "), source_for(spec));
+    for (const EmbeddedSource& source : embedded_sources()) key.append(source.path).append(source.text);
+    return key;
+  }
+
+  [[nodiscard]] std::string compile(const KernelSpec& spec, int architecture) const override {
+    std::vector<const char*> paths;
+    std::vector<const char*> texts;
+    for (const EmbeddedSource& source : embedded_sources()) {
+      paths.push_back(source.path);
+      texts.push_back(source.text);
+    }
+    Program program = nullptr;
+    check(nvrtcCreateProgram(&program, source_for(spec).c_str(), "kernel.cu", static_cast<int>(paths.size()),
+                             texts.data(), paths.data()));
+    const std::unique_ptr<Program, int (*)(Program*)> owner(&program, nvrtcDestroyProgram);
+
+    const std::vector<std::string> flags = flags_for(architecture);
+    std::vector<const char*> arguments(flags.size());
+    std::ranges::transform(flags, arguments.begin(), &std::string::c_str);
+    if (nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data()) != 0) {
+      std::string log = read(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
+      std::erase(log, '\0');
+      fail(ErrorKind::device, "CUDA's {} could not compile {}: {}", description(), spec.instance(), escape(log));
+    }
+    return read(program, nvrtcGetCUBINSize, nvrtcGetCUBIN);
+  }
+
+ private:
+  static void check(int status) {
+    if (status != 0) fail(ErrorKind::device, "CUDA's run-time compiler failed with error {}", status);
+  }
+
+  static std::string read(Program program, int (*get_size)(Program, std::size_t*), int (*get)(Program, char*)) {
+    std::size_t size = 0;
+    check(get_size(program, &size));
+    std::string bytes(size, '\0');
+    check(get(program, bytes.data()));
+    return bytes;
+  }
+
+  // NVRTC opens its builtins by name, which fails where its folder is not on the loader's path, as with pip.
+  void preload_builtins() const {
+    Dl_info info{};
+    if (dladdr(reinterpret_cast<void*>(nvrtcVersion), &info) == 0) return;
+    const std::string_view path = info.dli_fname;
+    dlopen(fmt::format("{}libnvrtc-builtins.so.{}.{}", path.substr(0, path.rfind('/') + 1), major_, minor_).c_str(),
+           RTLD_LAZY | RTLD_LOCAL);
+  }
+
+#define WM_DECLARE(name, parameters) int(*name) parameters = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  WM_NVRTC_FUNCTIONS(WM_DECLARE)
+#undef WM_DECLARE
+  int major_ = 0;
+  int minor_ = 0;
+  std::vector<int> architectures_;
+};
+
+// A driver loads the code of any NVRTC of its own major version or an older one.
+std::vector<std::string> candidates(int driver_major) {
+  std::vector<std::string> folders{""};
+  for (const std::string_view root : {environment("CUDA_HOME"), environment("CUDA_PATH"), {"/usr/local/cuda"}}) {
+    if (!root.empty()) folders.push_back(std::string(root) + "/lib64/");
+  }
+  std::vector<std::string> paths;
+  for (int major = driver_major; major >= kOldestMajor; --major) {
+    for (const std::string& folder : folders) paths.push_back(fmt::format("{}libnvrtc.so.{}", folder, major));
+  }
+  return paths;
+}
+
+}  // namespace
+
+std::unique_ptr<Compiler> load_nvrtc(int driver_version) {
+  const int driver_major = driver_version / 1000;
+  if (driver_major < kOldestMajor) {
+    fail(ErrorKind::device, "the GPU's driver supports CUDA {}, but {} or later is needed", driver_major, kOldestMajor);
+  }
+  if (const std::string path(environment("WARPMATCH_NVRTC")); !path.empty()) {
+    if (void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL)) return std::make_unique<Nvrtc>(library);
+    fail(ErrorKind::device, "WARPMATCH_NVRTC does not name CUDA's run-time compiler: {}", escape(dlerror()));
+  }
+  for (const std::string& path : candidates(driver_major)) {
+    if (void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL)) return std::make_unique<Nvrtc>(library);
+  }
+  fail(ErrorKind::device,
+       "CUDA's run-time compiler, libnvrtc.so.{}, was not found; install it, or put its path in WARPMATCH_NVRTC",
+       driver_major);
+}
+
+}  // namespace warpmatch::gpu
