@@ -12,6 +12,7 @@ constexpr std::size_t kMaxPatternLength = 64 * kMiB;
 constexpr std::size_t kMaxPatternBytes = kGiB;  // Of all patterns together, and of a pattern file.
 constexpr std::size_t kMaxNameLength = 64 * kKiB;
 constexpr std::size_t kMaxForcedChunk = 256 * kMiB;
+constexpr std::size_t kMaxEnds = kGiB;  // That one scan returns.
 constexpr unsigned kMaxThreads = 1024;
 
 }  // namespace warpmatch

@@ -20,8 +20,13 @@ template <class Parcel>
 class OrderedQueue {
  public:
   // `deliver` must not throw, and returns false to close the queue.
-  OrderedQueue(std::size_t capacity, std::function<bool(Parcel&)> deliver)
-      : capacity_(capacity), deliver_(std::move(deliver)) {}
+  explicit OrderedQueue(std::function<bool(const Parcel&)> deliver) : deliver_(std::move(deliver)) {}
+
+  // The weight that may wait; at first none.
+  void set_capacity(std::size_t capacity) {
+    const std::lock_guard lock(mutex_);
+    capacity_ = capacity;
+  }
 
   // Takes the parcel and leaves an empty one in its place. False once the queue is closed.
   bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) {
@@ -33,6 +38,13 @@ class OrderedQueue {
     waiting_.emplace(sequence, Entry{std::exchange(parcel, take_spare()), weight, ends_chunk});
     if (!delivering_) deliver_due(lock);
     return !closed_;
+  }
+
+  // Drops what is waiting, and all that comes later.
+  void close() {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+    changed_.notify_all();
   }
 
  private:
@@ -58,7 +70,7 @@ class OrderedQueue {
       const bool wanted = deliver_(entry.parcel);
       entry.parcel.clear();
       lock.lock();
-      closed_ = !wanted;
+      closed_ = closed_ || !wanted;
       weight_ -= entry.weight;
       if (entry.ends_chunk) ++due_;
       if (spares_.size() < kMaxSpares) spares_.push_back(std::move(entry.parcel));
@@ -67,13 +79,13 @@ class OrderedQueue {
     delivering_ = false;
   }
 
-  const std::size_t capacity_;
-  const std::function<bool(Parcel&)> deliver_;
+  const std::function<bool(const Parcel&)> deliver_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::multimap<std::uint64_t, Entry> waiting_;  // Equal keys keep the order in which they came.
   std::vector<Parcel> spares_;
+  std::size_t capacity_ = 0;
   std::size_t weight_ = 0;
   std::uint64_t due_ = 0;
   bool delivering_ = false;

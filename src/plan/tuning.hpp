@@ -37,11 +37,12 @@ constexpr unsigned kResidentThreads = 4;
 // Buffers.
 constexpr std::size_t kHitBuffer = 256 * kKiB;  // In ends.
 constexpr std::size_t kParcelBytes = kMiB;
-constexpr std::size_t kQueueBytesPerThread = 4 * kMiB;
+constexpr std::size_t kQueuedParcelsPerThread = 4;
 
 // `auto` starts a GPU when it expects to save more than starting and stopping CUDA costs.
 constexpr double kGpuStartSeconds = 0.35;
 constexpr double kBusBytesPerSecond = 30e9;
+constexpr double kLeastGpuNanoseconds = 200e3;  // A search that a core does faster is not worth the round trip.
 constexpr double kLeastSampleSeconds = 0.005;  // Of scanning, before a rate is believed.
 
 // GPU launches.

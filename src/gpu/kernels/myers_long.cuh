@@ -63,12 +63,11 @@ class LongScan {
 #pragma unroll
       for (u32 word = 0; word < kRegisterWords; ++word) horizontal[i] = advance(upper_[word], masks[word], horizontal[i]);
     }
-    const bool is_near = cost_ < threshold;
-    if (is_near || awake_ > kRegisterWords) advance_lower(bytes, horizontal, threshold);
+    if (cost_ < threshold || awake_ > kRegisterWords) advance_lower(bytes, horizontal, threshold);
     u32 costs[kCutoffSteps];
 #pragma unroll
     for (u32 i = 0; i < kCutoffSteps; ++i) costs[i] = cost_ += (horizontal[i].plus >> 31) - (horizontal[i].minus >> 31);
-    if (!is_near || awake_ < table.words) return;
+    if (cost_ >= threshold || awake_ < table.words) return;
 #pragma unroll
     for (u32 i = 0; i < kCutoffSteps; ++i) {
       const u32 end = text_.position_of(offset + i + 1);

@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.25)
+project(warpmatch VERSION 0.1.0 LANGUAGES CXX)
+
+option(WARPMATCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WARPMATCH_BENCH "Build the benchmarks, which need Hyperscan and edlib" OFF)
+option(WARPMATCH_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${WARPMATCH_WERROR}>:-Werror>)
+
+include(cmake/dependencies.cmake)
+include(GNUInstallDirs)
+
+file(GLOB device_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/core/* src/gpu/kernels/*)
+list(JOIN device_sources "," device_list)
+list(TRANSFORM device_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
+add_custom_command(
+  OUTPUT embedded_sources.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DFILES=${device_list} -DOUTPUT=embedded_sources.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_sources.cmake
+  DEPENDS ${device_sources} cmake/embed_sources.cmake
+  VERBATIM)
+
+# What the library's own sources, and tests of them, compile with.
+add_library(warpmatch_internals INTERFACE)
+target_include_directories(warpmatch_internals INTERFACE src)
+target_include_directories(warpmatch_internals SYSTEM INTERFACE ${ISAL_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
+target_link_libraries(warpmatch_internals INTERFACE warpmatch_highway fmt::fmt-header-only)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(warpmatch STATIC ${library_sources} embedded_sources.cpp)
+add_library(warpmatch::warpmatch ALIAS warpmatch)
+target_compile_features(warpmatch PUBLIC cxx_std_20)
+target_include_directories(warpmatch PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(warpmatch
+  PRIVATE $<BUILD_INTERFACE:warpmatch_internals> ${ISAL_LIBRARY} ${UTF8PROC_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(src/search/devices.cpp PROPERTIES COMPILE_DEFINITIONS WARPMATCH_VERSION="${PROJECT_VERSION}")
+
+# A bundle keeps its shared libraries in lib/.
+function(warpmatch_program target)
+  target_link_libraries(${target} PRIVATE warpmatch fmt::fmt-header-only)
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(warpmatch_command ${command_sources})
+set_target_properties(warpmatch_command PROPERTIES OUTPUT_NAME warpmatch)
+warpmatch_program(warpmatch_command)
+
+install(TARGETS warpmatch_command)
+install(TARGETS warpmatch EXPORT warpmatch-targets)
+install(DIRECTORY include/warpmatch TYPE INCLUDE)
+install(EXPORT warpmatch-targets NAMESPACE warpmatch:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/warpmatch)
+install(FILES cmake/warpmatch-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/warpmatch)
+
+if(WARPMATCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(WARPMATCH_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,101 @@
+#include "find.hpp"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "find_request.hpp"
+#include "terminal.hpp"
+
+namespace warpmatch::cli {
+namespace {
+
+bool holds_sequences(InputFormat format) { return format == InputFormat::fasta || format == InputFormat::fastq; }
+
+// Opens the files in turn. One that cannot be read is reported, and the others are still searched.
+class Files {
+ public:
+  explicit Files(const FindRequest& request) : paths_(request.files), format_(request.input) {}
+
+  std::optional<File> next() {
+    std::optional<File> file;
+    while (!file && !paths_.empty()) {
+      attempt([&] { file.emplace(paths_.front(), format_); });
+      paths_ = paths_.subspan(1);
+    }
+    return file;
+  }
+
+  template <class Step>
+  void attempt(Step step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::input) throw;
+      complain(error.what());
+      status_ = kExitError;
+    }
+  }
+
+  [[nodiscard]] int status() const { return status_; }
+
+ private:
+  std::span<const std::string> paths_;
+  InputFormat format_;
+  int status_ = kExitSuccess;
+};
+
+Searcher make_searcher(const FindRequest& request, const File& first) {
+  SearchOptions options = request.search;
+  options.alphabet = request.alphabet.value_or(first.alphabet());
+  const PatternFileOptions file_options{.format = request.pattern_format,
+                                        .text_is_sequences = holds_sequences(first.format()),
+                                        .trim = options.alphabet == Alphabet::dna};
+  PatternList patterns;
+  for (const auto& [text, is_file] : request.patterns) is_file ? patterns.add_file(text, file_options) : patterns.add(text);
+  if (!request.alphabet) {
+    if (options.alphabet == Alphabet::utf8 && !patterns.is_utf8()) options.alphabet = Alphabet::bytes;
+    if (holds_sequences(first.format())) options.ignore_case = true;
+  }
+  return Searcher(std::move(patterns), options);
+}
+
+void report_usage(const FindRequest& request, const Usage& usage) {
+  if (request.explain && !usage.gpu_decision.empty()) remark("gpu: " + usage.gpu_decision + "\n");
+  if (!request.stats) return;
+  for (const auto& [name, bytes, seconds] : usage.devices) {
+    remark(fmt::format("{}: {} bytes in {:.6f} s, {:.3f} GB/s\n", name, bytes, seconds, static_cast<double>(bytes) / seconds / 1e9));
+  }
+}
+
+}  // namespace
+
+void run_find(std::span<char*> arguments) {
+  const FindRequest request = parse_find(arguments);
+  Files files(request);
+  std::optional<File> file = files.next();
+  if (!file) leave(files.status());
+  const Searcher searcher = make_searcher(request, *file);
+  if (request.explain) remark(searcher.explain());
+  if (request.header && !request.count) print(row_header(request.format));
+
+  std::uint64_t count = 0;
+  const auto print_rows = [](std::string_view rows) {
+    print(rows);
+    return true;
+  };
+  for (; file; file = files.next()) {
+    files.attempt([&] {
+      if (request.count) {
+        count += searcher.count(*file);
+      } else {
+        searcher.write_rows(*file, request.format, print_rows);
+      }
+    });
+  }
+  if (request.count) print(fmt::format("{}\n", count));
+  if (request.explain || request.stats) report_usage(request, searcher.usage());
+  leave(files.status());
+}
+
+}  // namespace warpmatch::cli

@@ -1,0 +1,10 @@
+// The `find` command.
+#pragma once
+
+#include <span>
+
+namespace warpmatch::cli {
+
+[[noreturn]] void run_find(std::span<char*> arguments);
+
+}  // namespace warpmatch::cli

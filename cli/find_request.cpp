@@ -1,0 +1,117 @@
+#include "find_request.hpp"
+
+#include <algorithm>
+
+#include "options.hpp"
+#include "terminal.hpp"
+
+namespace warpmatch::cli {
+namespace {
+
+constexpr std::string_view kUsage =
+    R"(Usage: warpmatch find [options] (PATTERN | -e PATTERN... | -f FILE...) [FILE...]
+
+Prints every hit of literal patterns, exactly or within k errors, one row each.
+Files may be lines, FASTA or FASTQ, plain or gzip. No FILE, or -, is standard input.
+Positions start at 0 and exclude the end. The exit status is 0, or 2 after an error.
+
+  warpmatch find -k 3 -f guides.fa genome.fa.gz
+  warpmatch find -i -k 1 language notes.txt
+)";
+
+OptionGroup pattern_options(FindRequest& request) {
+  return {"Patterns",
+          {{'e', "pattern", "PATTERN", "a pattern; may be repeated",
+            [&](const Argument& value) { request.patterns.push_back({value.text(), false}); }},
+           {'f', "file", "FILE", "a file of patterns; may be repeated",
+            [&](const Argument& value) { request.patterns.push_back({value.text(), true}); }},
+           {0, "patterns-as", "FORMAT", "auto (default), lines or fasta", [&](const Argument& value) {
+              using enum PatternFormat;
+              request.pattern_format = value.choice<PatternFormat>({{"auto", automatic}, {"lines", lines}, {"fasta", fasta}});
+            }}}};
+}
+
+OptionGroup matching_options(FindRequest& request) {
+  SearchOptions& search = request.search;
+  return {
+      "What counts as a hit",
+      {{'k', "max-errors", "N", "errors allowed (default 0)", [&](const Argument& value) { search.max_errors = value.number(0); }},
+       {0, "metric", "NAME", "edit (default), or hamming for substitutions only",
+        [&](const Argument& value) { search.metric = value.choice<Metric>({{"edit", Metric::edit}, {"hamming", Metric::hamming}}); }},
+       {'i', "ignore-case", "", "ignore case", [&](const Argument&) { search.ignore_case = true; }},
+       {0, "alphabet", "NAME", "auto (default: told from the first file), bytes, utf8 or dna",
+        [&](const Argument& value) {
+          using enum Alphabet;
+          request.alphabet =
+              value.choice<std::optional<Alphabet>>({{"auto", std::nullopt}, {"bytes", bytes}, {"utf8", utf8}, {"dna", dna}});
+        }},
+       {0, "strand", "NAME", "for dna: both (default), forward or reverse",
+        [&](const Argument& value) {
+          using enum Strands;
+          search.strands = value.choice<Strands>({{"both", both}, {"forward", forward}, {"reverse", reverse}});
+        }},
+       {0, "report", "NAME", "sites (default: the best end of each match) or ends (all of them)",
+        [&](const Argument& value) { search.report = value.choice<Report>({{"sites", Report::sites}, {"ends", Report::ends}}); }},
+       {0, "input", "FORMAT", "auto (default), lines, raw, fasta or fastq", [&](const Argument& value) {
+          using enum InputFormat;
+          request.input = value.choice<InputFormat>(
+              {{"auto", automatic}, {"lines", lines}, {"raw", raw}, {"fasta", fasta}, {"fastq", fastq}});
+        }}}};
+}
+
+OptionGroup output_options(FindRequest& request) {
+  return {"Output",
+          {{0, "format", "NAME", "tsv (default) or bed",
+            [&](const Argument& value) { request.format = value.choice<RowFormat>({{"tsv", RowFormat::tsv}, {"bed", RowFormat::bed}}); }},
+           {0, "no-header", "", "leave out the TSV's header", [&](const Argument&) { request.header = false; }},
+           {'c', "count", "", "print only the number of hits", [&](const Argument&) { request.count = true; }},
+           {0, "explain", "", "say what was chosen and why, on standard error", [&](const Argument&) { request.explain = true; }},
+           {0, "stats", "", "say what each device scanned, on standard error", [&](const Argument&) { request.stats = true; }}}};
+}
+
+OptionGroup resource_options(SearchOptions& search) {
+  return {"Resources, which never change the hits",
+          {{0, "device", "NAME", "auto, cpu, cuda or cuda:0,1 (default: $WARPMATCH_DEVICE, else auto)",
+            [&](const Argument& value) { search.resources.device = value.text(); }},
+           {'j', "threads", "N", "default: the cores this process may use",
+            [&](const Argument& value) { search.resources.threads = value.number(1); }},
+           {0, "max-memory", "SIZE", "such as 512M (default: half of the machine's or cgroup's)",
+            [&](const Argument& value) { search.resources.max_memory = value.size(); }},
+           {0, "engine", "NAME", "auto (default), literal, literal-set or myers",
+            [&](const Argument& value) { search.overrides.engine = value.text(); }},
+           {0, "chunk-size", "SIZE", "bytes that a thread takes at a time",
+            [&](const Argument& value) { search.overrides.chunk_size = value.size(); }}}};
+}
+
+void check_standard_input(const FindRequest& request) {
+  const auto as_patterns =
+      std::ranges::count_if(request.patterns, [](const auto& source) { return source.is_file && source.text == "-"; });
+  if (as_patterns > 0 && std::ranges::count(request.files, "-") > 0) {
+    throw UsageError("standard input cannot hold both the patterns and the text");
+  }
+}
+
+}  // namespace
+
+FindRequest parse_find(std::span<char*> arguments) {
+  FindRequest request;
+  std::vector<OptionGroup> groups{pattern_options(request), matching_options(request), output_options(request),
+                                  resource_options(request.search)};
+  const auto help = [&](const Argument&) {
+    print(std::string(kUsage) + describe_options(groups));
+    leave(kExitSuccess);
+  };
+  groups.push_back({"Help", {{0, "help", "", "print this text", help}}});
+
+  request.files = parse_options(arguments, groups);
+  if (request.patterns.empty()) {
+    if (request.files.empty()) throw UsageError("a pattern is needed");
+    request.patterns.push_back({request.files.front(), false});
+    request.files.erase(request.files.begin());
+  }
+  if (request.files.empty()) request.files.emplace_back("-");
+  check_standard_input(request);
+  return request;
+}
+
+}  // namespace warpmatch::cli

@@ -1,0 +1,35 @@
+// What the command line of `find` asks for.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "warpmatch/warpmatch.hpp"
+
+namespace warpmatch::cli {
+
+struct FindRequest {
+  struct PatternSource {
+    std::string text;
+    bool is_file;
+  };
+
+  std::vector<PatternSource> patterns;
+  PatternFormat pattern_format = PatternFormat::automatic;
+  std::vector<std::string> files;
+  InputFormat input = InputFormat::automatic;
+  std::optional<Alphabet> alphabet;  // Unset: told from the first file.
+  SearchOptions search;
+  RowFormat format = RowFormat::tsv;
+  bool header = true;
+  bool count = false;
+  bool explain = false;
+  bool stats = false;
+};
+
+// Prints the help and leaves, if that is what was asked for.
+FindRequest parse_find(std::span<char*> arguments);
+
+}  // namespace warpmatch::cli

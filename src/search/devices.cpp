@@ -1,0 +1,36 @@
+#include "warpmatch/devices.hpp"
+
+#include "base/fail.hpp"
+#include "base/isa.hpp"
+#include "base/machine.hpp"
+#include "gpu/runtime.hpp"
+
+namespace warpmatch {
+namespace {
+
+DeviceInfo describe(gpu::Runtime& runtime, int ordinal) {
+  const std::string name = fmt::format("cuda:{}", ordinal);
+  try {
+    return {name, true, runtime.device(ordinal).description()};
+  } catch (const Error& error) {
+    return {name, false, error.what()};
+  }
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> list_devices() {
+  std::vector<DeviceInfo> devices{
+      {"cpu", true, fmt::format("{} threads, {}, {} MiB", usable_cores(), name_of(active_isa()), usable_memory() / kMiB)}};
+  try {
+    gpu::Runtime& runtime = gpu::Runtime::instance();
+    for (int ordinal = 0; ordinal < runtime.device_count(); ++ordinal) devices.push_back(describe(runtime, ordinal));
+  } catch (const Error& error) {
+    devices.push_back({"cuda", false, error.what()});
+  }
+  return devices;
+}
+
+std::string_view version() { return WARPMATCH_VERSION; }
+
+}  // namespace warpmatch

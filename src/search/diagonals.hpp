@@ -1,0 +1,56 @@
+// Costs and alignments near known ends, by diagonal transition (Ukkonen 1985; Landau and Vishkin 1989).
+//
+// Along a diagonal of the table, costs never fall. So level c keeps only the furthest row on each diagonal that costs
+// at most c, and a cell is within c if its row is not beyond that. A match may start anywhere in the text.
+// Time is cost x diagonals plus the symbols matched; at worst, in a periodic text, pattern x diagonals.
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/memory_budget.hpp"
+#include "core/symbols.hpp"
+
+namespace warpmatch {
+
+// Collects steps from the last to the first.
+class Cigar {
+ public:
+  void clear() { runs_.clear(); }
+  void prepend(char step, u32 count = 1);
+  // Lasts until the next call.
+  std::string_view text();
+
+ private:
+  std::vector<std::pair<char, u32>> runs_;
+  std::string text_;
+};
+
+class Diagonals {
+ public:
+  Diagonals(PatternView patterns, const MemoryBudget& budget) : patterns_(patterns), budget_(budget) {}
+
+  // The costs of the last `count` ends of the text, or limit + 1 for those above it. They last until the next call.
+  std::span<const u32> score(u32 variant, std::span<const u8> text, u32 count, u32 limit);
+
+  // Walks back from the end of the text, which has this cost, and returns the length of the match.
+  u32 align(u32 variant, std::span<const u8> text, u32 cost, Cigar& cigar);
+
+ private:
+  // Fills a level whose first diagonal is `diagonal`. The level below, if any, has one more on each side.
+  void fill_level(std::span<int> level, const int* below, int diagonal) const;
+  void aim(u32 variant, std::span<const u8> text);
+
+  PatternView patterns_;
+  const MemoryBudget& budget_;
+  const u8* symbols_ = nullptr;
+  const u8* text_ = nullptr;
+  int rows_ = 0;
+  int columns_ = 0;
+  std::vector<int> levels_;
+  std::vector<u32> costs_;
+};
+
+}  // namespace warpmatch

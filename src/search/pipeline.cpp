@@ -1,0 +1,96 @@
+#include "search/pipeline.hpp"
+
+#include <algorithm>
+
+#include "plan/tuning.hpp"
+#include "search/worker.hpp"
+
+namespace warpmatch {
+
+Pipeline::Pipeline(const SearchJob& job)
+    : job_(job),
+      text_size_(job.source.remaining()),
+      suits_gpu_(!job.gpus.is_automatic() || !text_size_ ||
+                 static_cast<double>(*text_size_) * job.plan.nanoseconds_per_byte >= tuning::kLeastGpuNanoseconds),
+      queue_([this](const Parcel& parcel) { return deliver(parcel); }) {}
+
+std::exception_ptr Pipeline::run() {
+  work(0);
+  helpers_.wait();
+  return error_;
+}
+
+void Pipeline::work(unsigned index) noexcept {
+  try {
+    Worker(*this, index).run();
+  } catch (...) {
+    stop(std::current_exception());
+  }
+}
+
+const gpu::Program* Pipeline::program_for(std::size_t lane) const {
+  if (job_.resident != nullptr) return job_.resident;
+  return suits_gpu_ ? job_.gpus.program_for(lane) : nullptr;
+}
+
+std::size_t Pipeline::chunk_size(bool on_gpu) const {
+  if (job_.resident == nullptr) return on_gpu ? job_.sizes.gpu_chunk : job_.sizes.cpu_chunk;
+  const bool only_counts = job_.is_one_record && job_.output.detail() == Detail::count && !job_.plan.has_gaps();
+  return only_counts ? job_.sizes.resident_count_chunk : job_.sizes.resident_chunk;
+}
+
+double Pipeline::share_of_text(const Chunk& chunk) const {
+  return text_size_ > 0U ? static_cast<double>(chunk.to - chunk.from) / static_cast<double>(*text_size_) : 0;
+}
+
+void Pipeline::add_workers(std::size_t chunk_size) {
+  std::uint64_t workers = job_.sizes.workers(job_.plan);
+  if (job_.resident != nullptr) workers = std::min<std::uint64_t>(workers, tuning::kResidentThreads);
+  if (const auto remaining = job_.source.remaining()) workers = std::min(workers, 2 + (*remaining / chunk_size));
+  workers_ = static_cast<unsigned>(workers);
+  queue_.set_capacity(workers * tuning::kQueuedParcelsPerThread * job_.sizes.parcel);
+  for (unsigned index = 1; index < workers; ++index) {
+    if (!helpers_.spawn([this, index] { work(index); })) break;
+  }
+}
+
+void Pipeline::note(int ordinal, const Work& work, double scan_seconds) {
+  std::unique_lock lock(mutex_);
+  Work& total = tally_[ordinal];
+  total.add(work);
+  if (ordinal != kCpuOrdinal || !job_.gpus.is_automatic() || !suits_gpu_) return;
+  const double seconds = cpu_scan_seconds_ += scan_seconds;
+  const auto bytes = static_cast<double>(total.bytes);
+  lock.unlock();
+
+  // A GPU would leave the reading and resolving as they are, and add a trip over the bus.
+  const auto saving = [&](double core_seconds, double scanned) {
+    return (core_seconds / workers_) - (scanned / tuning::kBusBytesPerSecond);
+  };
+  const auto remaining = static_cast<double>(job_.source.remaining().value_or(0));
+  const bool has_rate = seconds >= tuning::kLeastSampleSeconds && bytes > 0;
+  job_.gpus.consider_starting(saving(scan_seconds, static_cast<double>(work.bytes)),
+                              has_rate ? saving(seconds, bytes) * remaining / bytes : 0);
+}
+
+bool Pipeline::deliver(const Parcel& parcel) noexcept {
+  try {
+    const bool wants_more = job_.output.deliver(parcel);
+    if (wants_more && !parcel.error) return true;
+    stop(wants_more ? parcel.error : nullptr);
+  } catch (...) {
+    stop(std::current_exception());
+  }
+  return false;
+}
+
+void Pipeline::stop(std::exception_ptr error) noexcept {
+  {
+    const std::lock_guard lock(mutex_);
+    if (!std::exchange(is_stopped_, true)) error_ = std::move(error);
+  }
+  queue_.close();
+  job_.source.cancel();
+}
+
+}  // namespace warpmatch

@@ -1,0 +1,69 @@
+// One search: workers take chunks from one source, scan and resolve them, and their parcels are put back in order.
+//
+// The caller is the first worker, and the others start only if there is a second chunk.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <string_view>
+
+#include "base/ordered_queue.hpp"
+#include "base/tasks.hpp"
+#include "search/gpus.hpp"
+#include "search/output.hpp"
+#include "search/sizes.hpp"
+#include "search/tally.hpp"
+
+namespace warpmatch {
+
+struct SearchJob {
+  const Plan& plan;
+  const Sizes& sizes;
+  Gpus& gpus;
+  ChunkSource& source;
+  Output& output;
+  std::string_view text_name;
+  const gpu::Program* resident = nullptr;  // Of the GPU that holds the text.
+  bool is_one_record = false;
+};
+
+class Pipeline {
+ public:
+  explicit Pipeline(const SearchJob& job);
+
+  // Returns the first error in the order of the text, if there was one.
+  std::exception_ptr run();
+  [[nodiscard]] const Tally& tally() const { return tally_; }
+
+  // The rest is for workers.
+  [[nodiscard]] const SearchJob& job() const { return job_; }
+  // Null for the CPU.
+  [[nodiscard]] const gpu::Program* program_for(std::size_t lane) const;
+  [[nodiscard]] std::size_t chunk_size(bool on_gpu) const;
+  [[nodiscard]] double share_of_text(const Chunk& chunk) const;
+  void add_workers(std::size_t chunk_size);
+  // False once the search has ended.
+  bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) { return queue_.push(sequence, parcel, ends_chunk); }
+  void note(int ordinal, const Work& work, double scan_seconds);
+
+ private:
+  void work(unsigned index) noexcept;
+  bool deliver(const Parcel& parcel) noexcept;
+  void stop(std::exception_ptr error) noexcept;
+
+  const SearchJob job_;
+  const std::optional<std::uint64_t> text_size_;
+  const bool suits_gpu_;
+  unsigned workers_ = 1;
+  OrderedQueue<Parcel> queue_;
+
+  std::mutex mutex_;
+  bool is_stopped_ = false;
+  std::exception_ptr error_;
+  Tally tally_;
+  double cpu_scan_seconds_ = 0;
+  TaskGroup helpers_;
+};
+
+}  // namespace warpmatch

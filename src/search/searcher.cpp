@@ -1,0 +1,145 @@
+// The public Searcher: turns each kind of text into a source of chunks, and runs a pipeline over it.
+#include "warpmatch/searcher.hpp"
+
+#include "base/isa.hpp"
+#include "base/memory_source.hpp"
+#include "io/file_source.hpp"
+#include "search/pipeline.hpp"
+
+namespace warpmatch {
+
+class Searcher::Impl {
+ public:
+  Impl(PatternList patterns, const SearchOptions& options)
+      : patterns_(std::move(patterns)), plan_(patterns_, options), sizes_(plan_), gpus_(plan_) {}
+
+  void search(const Text& text, Output& output) {
+    std::visit([&](const auto& value) { search_in(value, output); }, text.value_);
+  }
+
+  static std::string_view path_of(const Text& text) {
+    const auto* file = std::get_if<File*>(&text.value_);
+    return file != nullptr && (*file)->input_ ? std::string_view((*file)->input_->path) : "-";
+  }
+
+  [[nodiscard]] const PatternList& patterns() const { return patterns_; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+
+  [[nodiscard]] std::string explain() const {
+    std::string text = warpmatch::explain(plan_);
+    const gpu::Program* program = gpus_.program_for(0);
+    text += fmt::format("threads: up to {}, with {}\n", sizes_.workers(plan_), name_of(active_isa()));
+    text += fmt::format("chunks: {} bytes on the CPU, {} on a GPU\n", sizes_.cpu_chunk, sizes_.gpu_chunk);
+    if (gpus_.is_automatic()) return text + "device: the CPU, and a GPU once that is worth its start\n";
+    return text + fmt::format("device: {}, as asked\n", program != nullptr ? program->device().description() : "the CPU");
+  }
+
+  [[nodiscard]] Usage usage() const {
+    Usage usage{.devices = {}, .gpu_decision = gpus_.decision()};
+    const std::lock_guard lock(mutex_);
+    for (const auto& [ordinal, device] : usage_) usage.devices.push_back(device);
+    return usage;
+  }
+
+ private:
+  static constexpr std::string_view kUnnamed = "the text";
+
+  void search_in(std::string_view text, Output& output) {
+    MemorySource source(text, plan_.margins());
+    run({plan_, sizes_, gpus_, source, output, kUnnamed});
+  }
+
+  void search_in(const Column& column, Output& output) {
+    MemorySource source(column.bytes, column.offsets, plan_.margins());
+    run({plan_, sizes_, gpus_, source, output, kUnnamed});
+  }
+
+  void search_in(File* file, Output& output) {
+    if (!file->input_) fail(ErrorKind::request, "this File has been moved from");
+    io::FileSource source(*file->input_, plan_.margins());
+    run({plan_, sizes_, gpus_, source, output, file->input_->file->name()});
+  }
+
+  void search_in(const DeviceText& text, Output& output) {
+    if (plan_.text_rule != TextRule::any) {
+      fail(ErrorKind::request, "errors and case folding are not supported under utf8 in a GPU's memory; use Alphabet::bytes");
+    }
+    if (text.size == 0) return;
+    const gpu::Program& program = gpus_.program_holding(text.bytes, text.size);
+    program.device().wait_for(text.stream);
+    const std::string_view bytes(static_cast<const char*>(text.bytes), text.size);
+    if (text.offsets == nullptr) {
+      MemorySource source(bytes, plan_.margins());
+      run({plan_, sizes_, gpus_, source, output, kUnnamed, &program, true});
+    } else {
+      const std::vector<std::int64_t> offsets = fetch_offsets(text, program);
+      MemorySource source(bytes, offsets, plan_.margins());
+      run({plan_, sizes_, gpus_, source, output, kUnnamed, &program, text.records == 1});
+    }
+  }
+
+  std::vector<std::int64_t> fetch_offsets(const DeviceText& text, const gpu::Program& program) {
+    constexpr std::uint64_t kBeyondAnyMemory = std::uint64_t{1} << 56;
+    const std::uint64_t size = (std::min(text.records, kBeyondAnyMemory) + 1) * sizeof(std::int64_t);
+    if (&gpus_.program_holding(text.offsets, size) != &program) {
+      fail(ErrorKind::request, "the text and its offsets are on different GPUs");
+    }
+    plan_.budget.require(size, "the records' offsets");
+    std::vector<std::int64_t> offsets(text.records + 1);
+    program.device().read(offsets.data(), text.offsets, size);
+    return offsets;
+  }
+
+  void run(const SearchJob& job) {
+    Pipeline pipeline(job);
+    const std::exception_ptr error = pipeline.run();
+    const std::lock_guard lock(mutex_);
+    for (const auto& [ordinal, work] : pipeline.tally()) {
+      Usage::Device& device = usage_[ordinal];
+      if (device.name.empty()) device.name = ordinal == kCpuOrdinal ? "cpu" : fmt::format("cuda:{}", ordinal);
+      device.bytes += work.bytes;
+      device.seconds += work.ended - work.began;
+    }
+    if (error) std::rethrow_exception(error);
+  }
+
+  const PatternList patterns_;
+  const Plan plan_;
+  const Sizes sizes_;
+  Gpus gpus_;
+  mutable std::mutex mutex_;
+  std::map<int, Usage::Device> usage_;
+};
+
+Searcher::Searcher(PatternList patterns, const SearchOptions& options) {
+  active_isa();  // A wrong $WARPMATCH_ISA is an error of the request, not of some later search.
+  impl_ = std::make_shared<Impl>(std::move(patterns), options);
+}
+
+std::vector<Hit> Searcher::find_all(Text text) const {
+  HitOutput output(impl_->plan().budget);
+  impl_->search(text, output);
+  return output.take();
+}
+
+std::uint64_t Searcher::count(Text text) const {
+  CountOutput output;
+  impl_->search(text, output);
+  return output.count();
+}
+
+void Searcher::find(Text text, const std::function<bool(std::span<const Match>)>& sink) const {
+  MatchOutput output(sink);
+  impl_->search(text, output);
+}
+
+void Searcher::write_rows(Text text, RowFormat format, const std::function<bool(std::string_view)>& sink) const {
+  RowOutput output(format, Impl::path_of(text), impl_->patterns(), sink);
+  impl_->search(text, output);
+}
+
+const PatternList& Searcher::patterns() const { return impl_->patterns(); }
+std::string Searcher::explain() const { return impl_->explain(); }
+Usage Searcher::usage() const { return impl_->usage(); }
+
+}  // namespace warpmatch

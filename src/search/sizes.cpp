@@ -1,0 +1,60 @@
+#include "search/sizes.hpp"
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "plan/tuning.hpp"
+#include "search/resolver.hpp"
+
+namespace warpmatch {
+namespace {
+
+std::size_t chunk_size(const Plan& plan, double speed, std::size_t most) {
+  if (const std::size_t forced = plan.options.overrides.chunk_size; forced != 0) return std::min(forced, kMaxForcedChunk);
+  const double in_time = tuning::kChunkNanoseconds * speed / std::max(plan.nanoseconds_per_byte, tuning::kLiteralCost);
+  const auto size = static_cast<std::size_t>(std::min(in_time, static_cast<double>(most)));
+  return std::max({size, tuning::kLeastChunk, tuning::kChunkPerLead * plan.margins().lead});
+}
+
+// Halves a size that the user has not chosen. False if it cannot.
+bool shrink(std::size_t& size, std::size_t least, std::size_t forced = 0) {
+  if (forced != 0 || size / 2 < least) return false;
+  size /= 2;
+  return true;
+}
+
+}  // namespace
+
+Sizes::Sizes(const Plan& plan)
+    : cpu_chunk(chunk_size(plan, 1, tuning::kCpuChunk)),
+      gpu_chunk(chunk_size(plan, tuning::kGpuWorkFactor, tuning::kGpuChunk)),
+      resident_chunk(chunk_size(plan, tuning::kGpuWorkFactor, tuning::kResidentChunk)),
+      resident_count_chunk(chunk_size(plan, tuning::kGpuWorkFactor, tuning::kResidentCountChunk)),
+      hit_buffer(plan.options.overrides.hit_buffer != 0 ? std::min(plan.options.overrides.hit_buffer, kMaxEnds)
+                                                        : tuning::kHitBuffer),
+      parcel(tuning::kParcelBytes) {
+  const Overrides& forced = plan.options.overrides;
+  const std::size_t least_chunk = std::max(tuning::kLeastChunk, plan.margins().lead);
+  for (bool shrunk = true; shrunk && !plan.budget.allows(plan.bytes + bytes_per_worker(plan));) {
+    shrunk = shrink(gpu_chunk, least_chunk, forced.chunk_size);
+    shrunk |= shrink(hit_buffer, kKiB, forced.hit_buffer);
+    shrunk |= shrink(parcel, tuning::kLeastChunk);
+    cpu_chunk = std::min(cpu_chunk, gpu_chunk);
+  }
+  plan.budget.require(plan.bytes + bytes_per_worker(plan), "the search");
+}
+
+// Two chunks are under way when a worker feeds a GPU.
+std::uint64_t Sizes::bytes_per_worker(const Plan& plan) const {
+  const Margins margins = plan.margins();
+  return (2 * (gpu_chunk + margins.lead + margins.trail)) + (hit_buffer * Resolver::kBytesPerEnd) +
+         ((1 + tuning::kQueuedParcelsPerThread) * parcel) + (plan.has_gaps() ? plan.variants.count() * sizeof(u32) : 0);
+}
+
+unsigned Sizes::workers(const Plan& plan) const {
+  const unsigned asked = plan.options.resources.threads;
+  const std::uint64_t that_fit = subtract_to_zero(plan.budget.limit(), plan.bytes) / bytes_per_worker(plan);
+  return static_cast<unsigned>(std::clamp<std::uint64_t>(that_fit, 1, asked != 0 ? asked : usable_cores()));
+}
+
+}  // namespace warpmatch

@@ -1,0 +1,49 @@
+// A chunk under way, and the scanner that has it. Under `auto`, work that a GPU fails at is done again on the CPU.
+#pragma once
+
+#include <optional>
+
+#include "cpu/scanner.hpp"
+#include "gpu/scanner.hpp"
+#include "search/pipeline.hpp"
+
+namespace warpmatch {
+
+class Slot final : private Staging {
+ public:
+  Slot(Pipeline& pipeline, std::size_t lane) : pipeline_(pipeline), lane_(lane), cpu_(pipeline.job().plan) {}
+
+  // Chooses a scanner and reads the next chunk into it. False if there is none.
+  // An error about the text sets `chunk().sequence`, and any other leaves it kNoSequence.
+  bool take();
+  void start(Range range, std::size_t capacity);
+  Found finish();
+  // Counts the chunk as done.
+  void release();
+
+  static constexpr std::uint64_t kNoSequence = ~std::uint64_t{0};
+  [[nodiscard]] const Chunk& chunk() const { return chunk_; }
+  [[nodiscard]] bool is_on_gpu() const { return program_ != nullptr; }
+  RemoteText* remote() { return scanner().remote(); }
+
+ private:
+  char* stage(std::size_t bytes) override;
+  Scanner& scanner();
+  // Runs `step`. False if the GPU failed at it, and the slot is now on the CPU.
+  template <class Step>
+  bool attempt(Step step);
+
+  Pipeline& pipeline_;
+  const std::size_t lane_;
+  cpu::CpuScanner cpu_;
+  std::optional<gpu::GpuScanner> gpu_;  // Kept after a failure, since the chunk may lie in its memory.
+  const gpu::Program* program_ = nullptr;
+  Chunk chunk_;
+  bool is_loaded_ = false;
+  Range range_{};
+  std::size_t capacity_ = 0;
+  double began_ = 0;
+  double scan_seconds_ = 0;
+};
+
+}  // namespace warpmatch

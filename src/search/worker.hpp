@@ -1,0 +1,41 @@
+// One thread of a search. On a GPU it has two chunks under way: it reads one while the other is copied and scanned.
+#pragma once
+
+#include <array>
+
+#include "search/output.hpp"
+#include "search/resolver.hpp"
+#include "search/slot.hpp"
+
+namespace warpmatch {
+
+class Worker {
+ public:
+  Worker(Pipeline& pipeline, unsigned index);
+  void run();
+
+ private:
+  // What became of the attempt to start a chunk.
+  struct Started {
+    Slot* slot = nullptr;  // Null if there was none.
+    bool only_counts = false;
+    std::exception_ptr error;
+  };
+
+  Started start(Slot& slot);
+  // False once the search has ended.
+  bool complete(const Started& started);
+  bool resolve_in_parts(Slot& slot);
+  bool resolve(Slot& slot, Range owned, std::span<const End> ends);
+  [[nodiscard]] bool every_end_is_a_hit(const Chunk& chunk) const;
+  [[nodiscard]] Range with_shadows(Range owned, const Chunk& chunk) const;
+
+  Pipeline& pipeline_;
+  const SearchJob& job_;
+  bool recruits_;
+  std::array<Slot, 2> slots_;
+  Resolver resolver_;
+  Parcel parcel_;
+};
+
+}  // namespace warpmatch
