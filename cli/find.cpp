@@ -52,7 +52,8 @@ Searcher make_searcher(const FindRequest& request, const File& first) {
                                         .text_is_sequences = holds_sequences(first.format()),
                                         .trim = options.alphabet == Alphabet::dna};
   PatternList patterns;
-  for (const auto& [text, is_file] : request.patterns) is_file ? patterns.add_file(text, file_options) : patterns.add(text);
+  for (const auto& [text, is_file] : request.patterns)
+    is_file ? patterns.add_file(text, file_options) : patterns.add(text);
   if (!request.alphabet) {
     if (options.alphabet == Alphabet::utf8 && !patterns.is_utf8()) options.alphabet = Alphabet::bytes;
     if (holds_sequences(first.format())) options.ignore_case = true;
@@ -64,7 +65,8 @@ void report_usage(const FindRequest& request, const Usage& usage) {
   if (request.explain && !usage.gpu_decision.empty()) remark("gpu: " + usage.gpu_decision + "\n");
   if (!request.stats) return;
   for (const auto& [name, bytes, seconds] : usage.devices) {
-    remark(fmt::format("{}: {} bytes in {:.6f} s, {:.3f} GB/s\n", name, bytes, seconds, static_cast<double>(bytes) / seconds / 1e9));
+    remark(fmt::format("{}: {} bytes in {:.6f} s, {:.3f} GB/s\n", name, bytes, seconds,
+                       static_cast<double>(bytes) / seconds / 1e9));
   }
 }
 

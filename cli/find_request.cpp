@@ -27,46 +27,55 @@ OptionGroup pattern_options(FindRequest& request) {
             [&](const Argument& value) { request.patterns.push_back({value.text(), true}); }},
            {0, "patterns-as", "FORMAT", "auto (default), lines or fasta", [&](const Argument& value) {
               using enum PatternFormat;
-              request.pattern_format = value.choice<PatternFormat>({{"auto", automatic}, {"lines", lines}, {"fasta", fasta}});
+              request.pattern_format =
+                  value.choice<PatternFormat>({{"auto", automatic}, {"lines", lines}, {"fasta", fasta}});
             }}}};
 }
 
 OptionGroup matching_options(FindRequest& request) {
   SearchOptions& search = request.search;
-  return {
-      "What counts as a hit",
-      {{'k', "max-errors", "N", "errors allowed (default 0)", [&](const Argument& value) { search.max_errors = value.number(0); }},
-       {0, "metric", "NAME", "edit (default), or hamming for substitutions only",
-        [&](const Argument& value) { search.metric = value.choice<Metric>({{"edit", Metric::edit}, {"hamming", Metric::hamming}}); }},
-       {'i', "ignore-case", "", "ignore case", [&](const Argument&) { search.ignore_case = true; }},
-       {0, "alphabet", "NAME", "auto (default: told from the first file), bytes, utf8 or dna",
-        [&](const Argument& value) {
-          using enum Alphabet;
-          request.alphabet =
-              value.choice<std::optional<Alphabet>>({{"auto", std::nullopt}, {"bytes", bytes}, {"utf8", utf8}, {"dna", dna}});
-        }},
-       {0, "strand", "NAME", "for dna: both (default), forward or reverse",
-        [&](const Argument& value) {
-          using enum Strands;
-          search.strands = value.choice<Strands>({{"both", both}, {"forward", forward}, {"reverse", reverse}});
-        }},
-       {0, "report", "NAME", "sites (default: the best end of each match) or ends (all of them)",
-        [&](const Argument& value) { search.report = value.choice<Report>({{"sites", Report::sites}, {"ends", Report::ends}}); }},
-       {0, "input", "FORMAT", "auto (default), lines, raw, fasta or fastq", [&](const Argument& value) {
-          using enum InputFormat;
-          request.input = value.choice<InputFormat>(
-              {{"auto", automatic}, {"lines", lines}, {"raw", raw}, {"fasta", fasta}, {"fastq", fastq}});
-        }}}};
+  return {"What counts as a hit",
+          {{'k', "max-errors", "N", "errors allowed (default 0)",
+            [&](const Argument& value) { search.max_errors = value.number(0); }},
+           {0, "metric", "NAME", "edit (default), or hamming for substitutions only",
+            [&](const Argument& value) {
+              search.metric = value.choice<Metric>({{"edit", Metric::edit}, {"hamming", Metric::hamming}});
+            }},
+           {'i', "ignore-case", "", "ignore case", [&](const Argument&) { search.ignore_case = true; }},
+           {0, "alphabet", "NAME", "auto (default: told from the first file), bytes, utf8 or dna",
+            [&](const Argument& value) {
+              using enum Alphabet;
+              request.alphabet = value.choice<std::optional<Alphabet>>(
+                  {{"auto", std::nullopt}, {"bytes", bytes}, {"utf8", utf8}, {"dna", dna}});
+            }},
+           {0, "strand", "NAME", "for dna: both (default), forward or reverse",
+            [&](const Argument& value) {
+              using enum Strands;
+              search.strands = value.choice<Strands>({{"both", both}, {"forward", forward}, {"reverse", reverse}});
+            }},
+           {0, "report", "NAME", "sites (default: the best end of each match) or ends (all of them)",
+            [&](const Argument& value) {
+              search.report = value.choice<Report>({{"sites", Report::sites}, {"ends", Report::ends}});
+            }},
+           {0, "input", "FORMAT", "auto (default), lines, raw, fasta or fastq", [&](const Argument& value) {
+              using enum InputFormat;
+              request.input = value.choice<InputFormat>(
+                  {{"auto", automatic}, {"lines", lines}, {"raw", raw}, {"fasta", fasta}, {"fastq", fastq}});
+            }}}};
 }
 
 OptionGroup output_options(FindRequest& request) {
   return {"Output",
           {{0, "format", "NAME", "tsv (default) or bed",
-            [&](const Argument& value) { request.format = value.choice<RowFormat>({{"tsv", RowFormat::tsv}, {"bed", RowFormat::bed}}); }},
+            [&](const Argument& value) {
+              request.format = value.choice<RowFormat>({{"tsv", RowFormat::tsv}, {"bed", RowFormat::bed}});
+            }},
            {0, "no-header", "", "leave out the TSV's header", [&](const Argument&) { request.header = false; }},
            {'c', "count", "", "print only the number of hits", [&](const Argument&) { request.count = true; }},
-           {0, "explain", "", "say what was chosen and why, on standard error", [&](const Argument&) { request.explain = true; }},
-           {0, "stats", "", "say what each device scanned, on standard error", [&](const Argument&) { request.stats = true; }}}};
+           {0, "explain", "", "say what was chosen and why, on standard error",
+            [&](const Argument&) { request.explain = true; }},
+           {0, "stats", "", "say what each device scanned, on standard error",
+            [&](const Argument&) { request.stats = true; }}}};
 }
 
 OptionGroup resource_options(SearchOptions& search) {

@@ -51,7 +51,8 @@ unsigned Argument::number(unsigned least) const {
   unsigned value = 0;
   const auto [end, error] = std::from_chars(text_.begin(), text_.end(), value);
   if (error == std::errc::result_out_of_range) refuse("a smaller number");
-  if (error != std::errc() || end != text_.end() || value < least) refuse(fmt::format("a whole number from {} up", least));
+  if (error != std::errc() || end != text_.end() || value < least)
+    refuse(fmt::format("a whole number from {} up", least));
   return value;
 }
 
@@ -60,11 +61,13 @@ std::uint64_t Argument::size() const {
   const auto [end, error] = std::from_chars(text_.begin(), text_.end(), value);
   std::string_view unit(end, text_.end());
   int shift = 0;
-  if (const auto power = unit.empty() ? unit.npos : std::string_view("kKmMgGtT").find(unit.front()); power != unit.npos) {
+  if (const auto power = unit.empty() ? unit.npos : std::string_view("kKmMgGtT").find(unit.front());
+      power != unit.npos) {
     shift = 10 * (1 + static_cast<int>(power / 2));
     unit.remove_prefix(unit.substr(1) == "iB" ? 2 : 1);
   }
-  if (error != std::errc() || value == 0 || !(unit.empty() || unit == "B" || unit == "b") || std::countl_zero(value) < shift) {
+  if (error != std::errc() || value == 0 || !(unit.empty() || unit == "B" || unit == "b") ||
+      std::countl_zero(value) < shift) {
     refuse("a size such as 4096, 512K or 2G");
   }
   return value << shift;
@@ -83,7 +86,8 @@ std::vector<std::string> parse_options(std::span<char*> arguments, std::span<con
     if (code == ':') throw UsageError(table.spelling(optopt) + " needs an argument");
     if (code == '?' && optopt >= kFirstLongCode) throw UsageError(table.spelling(optopt) + " takes no argument");
     if (code == '?') {
-      const std::string given = optopt != 0 ? table.spelling(optopt) : escape(arguments[static_cast<std::size_t>(optind - 1)]);
+      const std::string given =
+          optopt != 0 ? table.spelling(optopt) : escape(arguments[static_cast<std::size_t>(optind - 1)]);
       throw UsageError("option " + given + " is unknown or ambiguous; a pattern that begins with a dash goes after -e");
     }
     if (code == kOperand) {

@@ -32,7 +32,7 @@ struct Chunk {
   bool last = false;
   Layout layout = Layout::single;
 
-  std::string_view text;  // In GPU memory if the source is.
+  std::string_view text;   // In GPU memory if the source is.
   std::uint32_t from = 0;  // The chunk owns the ends in (from, to].
   std::uint32_t to = 0;
 

@@ -31,6 +31,7 @@ Function pick_compiled(const std::array<Function, kIsaCount>& compiled) {
 
 // The active instruction set's copy of a function that <hwy/foreach_target.h> has compiled. Highway's own dispatch
 // lives in libhwy.so, whose loading costs more than a whole small search.
-#define WM_DISPATCH(function)                                           \
-  ::warpmatch::pick_compiled<decltype(&HWY_STATIC_DISPATCH(function))>( \
-      {HWY_CHOOSE_AVX3(function), HWY_CHOOSE_AVX2(function), HWY_CHOOSE_SSE4(function), &HWY_STATIC_DISPATCH(function)})
+#define WM_DISPATCH(function)                                                           \
+  ::warpmatch::pick_compiled<decltype(&HWY_STATIC_DISPATCH(function))>(                 \
+      {HWY_CHOOSE_AVX3(function), HWY_CHOOSE_AVX2(function), HWY_CHOOSE_SSE4(function), \
+       &HWY_STATIC_DISPATCH(function)})

@@ -41,7 +41,8 @@ std::vector<std::string> cgroup_folders(const CgroupPaths& paths, std::string_vi
     std::string_view line = take_line(rest);  // "id:controllers:path"; version 2 names no controllers.
     line.remove_prefix(line.find(':') + 1);
     const std::string controllers(line.substr(0, line.find(':')));
-    if (!controllers.empty() && ("," + controllers + ",").find("," + std::string(controller) + ",") == std::string::npos) {
+    if (!controllers.empty() &&
+        ("," + controllers + ",").find("," + std::string(controller) + ",") == std::string::npos) {
       continue;
     }
     std::string_view path = line.substr(line.find(':') + 1);

@@ -22,12 +22,14 @@ class MemoryBudget {
   }
 
   // Small jobs are spared reading the cgroup's files.
-  [[nodiscard]] bool allows(std::uint64_t bytes) const { return (limit_ == 0 && bytes < 32 * kMiB) || bytes <= limit(); }
+  [[nodiscard]] bool allows(std::uint64_t bytes) const {
+    return (limit_ == 0 && bytes < 32 * kMiB) || bytes <= limit();
+  }
 
   void require(std::uint64_t bytes, std::string_view purpose) const {
     if (!allows(bytes)) {
-      fail(ErrorKind::memory, "{} would need {} bytes of memory, but the limit is {}; raise --max-memory", purpose, bytes,
-           limit());
+      fail(ErrorKind::memory, "{} would need {} bytes of memory, but the limit is {}; raise --max-memory", purpose,
+           bytes, limit());
     }
   }
 

@@ -1,8 +1,8 @@
 // Many literals: hash the key at every position, a vector at a time, and gather from the filter of core/key_filter.hpp.
 //
 // A vector of 32-bit lanes loaded at offset j holds the keys of positions j, j + 4, j + 8, ..., so four loads cover a
-// block with no shuffles. Positions that pass are noted and looked up later, which keeps the branches out of the filter.
-// Worst case: every position has the key of every pattern.
+// block with no shuffles. Positions that pass are noted and looked up later, which keeps the branches out of the
+// filter. Worst case: every position has the key of every pattern.
 #include <array>
 #include <bit>
 #include <cstring>

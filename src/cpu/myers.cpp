@@ -71,7 +71,8 @@ class PackReader {
 
   HWY_INLINE void seek(u32 step) {
     HWY_UNROLL(4)
-    for (u32 i = 0; i < kCutoffSteps; ++i) rows_[i] = masks_ + (class_of_[text_[std::min(step + i, last_)]] * class_stride_);
+    for (u32 i = 0; i < kCutoffSteps; ++i)
+      rows_[i] = masks_ + (class_of_[text_[std::min(step + i, last_)]] * class_stride_);
   }
   [[nodiscard]] HWY_INLINE Vector masks(u32 i, std::size_t word) const {
     return hn::LoadU(kWords, rows_[i] + (word * MyersTable::kPackWidth));
@@ -185,7 +186,8 @@ HWY_INLINE void scan_words(const MyersView& table, const Assignment& lanes, Read
   constexpr u32 kStepsBetweenSleeps = 16;
   std::array<u32, kLanes> values{};
   for (u32 lane = 0; lane < kLanes; ++lane) {
-    values[lane] = ~0U << (kWordRows - first_word_rows(table, length_of(scan.patterns, table.variants[lanes.members[lane]])));
+    values[lane] =
+        ~0U << (kWordRows - first_word_rows(table, length_of(scan.patterns, table.variants[lanes.members[lane]])));
   }
   LaneDeltas first{hn::LoadU(kWords, values.data()), hn::Zero(kWords)};
   Vector cost = hn::PopulationCount(first.plus);

@@ -56,8 +56,8 @@ void Stream::clear(void* target, std::size_t bytes) {
 }
 
 void Stream::launch(const Kernel& kernel, unsigned blocks, void* job) {
-  check(context_.driver.cuLaunchKernel(kernel.function, blocks, 1, 1, kernel.threads, 1, 1, kernel.shared_bytes, handle_,
-                                       &job, nullptr),
+  check(context_.driver.cuLaunchKernel(kernel.function, blocks, 1, 1, kernel.threads, 1, 1, kernel.shared_bytes,
+                                       handle_, &job, nullptr),
         "launch a kernel");
 }
 

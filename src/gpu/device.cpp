@@ -56,9 +56,9 @@ FunctionHandle Device::load(const KernelSpec& spec) {
   }
   FunctionHandle function = nullptr;
   driver.check(driver.cuModuleGetFunction(&function, module, kEntryName), "find a kernel");
-  driver.check(
-      driver.cuFuncSetAttribute(function, kFunctionMaxDynamicShared, static_cast<int>(properties_.shared_bytes_per_block)),
-      "give a kernel shared memory");
+  driver.check(driver.cuFuncSetAttribute(function, kFunctionMaxDynamicShared,
+                                         static_cast<int>(properties_.shared_bytes_per_block)),
+               "give a kernel shared memory");
   return function;
 }
 

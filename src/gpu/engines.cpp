@@ -52,7 +52,9 @@ KernelSpec kernel_for(const Group& group, const Properties& properties) {
   return std::visit([&](const auto& table) { return spec_for(table, properties); }, group);
 }
 
-KernelSpec gather_kernel(const Properties& properties) { return {"gather", "GatherJob", "", block_threads(properties)}; }
+KernelSpec gather_kernel(const Properties& properties) {
+  return {"gather", "GatherJob", "", block_threads(properties)};
+}
 
 Program::Program(const Plan& plan, Device& device) : device_(device) {
   if (plan.groups.empty()) return;
@@ -91,7 +93,8 @@ Program::Launcher Program::prepare(const LiteralTable& table, Kernel kernel, Str
                    .mask = table.key_mask,
                    .reach = table.key_reach,
                    .key_decides = table.key_decides ? 1U : 0U};
-    lane.stream.launch(kernel, blocks_for(job.last_key - job.first_key, u64{kernel.threads} * kBlockBytes, most_blocks), &job);
+    lane.stream.launch(kernel, blocks_for(job.last_key - job.first_key, u64{kernel.threads} * kBlockBytes, most_blocks),
+                       &job);
   };
 }
 
@@ -126,7 +129,8 @@ Program::Launcher Program::prepare(const MyersTable& table, Kernel kernel, Strea
   kernel.shared_bytes = 256 * sizeof(u32) * (is_short ? variants_per_thread(table) : register_words(table) | 1);
   const u64 block_scratch = u64{table.words - register_words(table)} * kernel.threads * sizeof(Deltas);
   const u64 wanted_threads = u64{device_.properties().processors} * tuning::kMyersThreadsPerProcessor;
-  const u64 most_blocks = block_scratch > 0 ? tuning::kMyersScratchBytes / block_scratch : 8 * wanted_threads / kernel.threads;
+  const u64 most_blocks =
+      block_scratch > 0 ? tuning::kMyersScratchBytes / block_scratch : 8 * wanted_threads / kernel.threads;
 
   return [=](const Scan& scan, Lane& lane) {
     const u32 length = scan.range.to - scan.range.from + MyersJob::kStride;  // Stretches begin at an aligned offset.

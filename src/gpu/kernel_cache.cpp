@@ -33,7 +33,8 @@ std::string file_content(std::string_view key, std::string_view code) {
 
 std::string KernelCache::default_folder() {
   if (!environment("WARPMATCH_NO_CACHE").empty()) return {};
-  if (const auto cache = environment("XDG_CACHE_HOME"); cache.starts_with('/')) return std::string(cache) + "/warpmatch";
+  if (const auto cache = environment("XDG_CACHE_HOME"); cache.starts_with('/'))
+    return std::string(cache) + "/warpmatch";
   if (const auto home = environment("HOME"); home.starts_with('/')) return std::string(home) + "/.cache/warpmatch";
   return {};
 }
@@ -41,7 +42,7 @@ std::string KernelCache::default_folder() {
 std::optional<std::string> KernelCache::load(std::string_view key) const {
   if (!is_private()) return std::nullopt;
   const Descriptor file(open(path_for(key).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status {};
+  struct stat status{};
   if (!file || fstat(file.get(), &status) != 0 || static_cast<std::uint64_t>(status.st_size) > capacity_) {
     return std::nullopt;
   }
@@ -75,14 +76,16 @@ std::string KernelCache::path_for(std::string_view key) const {
 
 // Whoever can write here can run code on this user's GPU.
 bool KernelCache::is_private() const {
-  struct stat status {};
-  return stat(folder_.c_str(), &status) == 0 && status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+  struct stat status{};
+  return stat(folder_.c_str(), &status) == 0 && status.st_uid == geteuid() &&
+         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
 void KernelCache::evict() const {
   std::vector<std::tuple<fs::file_time_type, std::uint64_t, fs::path>> files;
   std::error_code error;
-  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
     std::error_code vanished;
     const std::uint64_t size = entry->file_size(vanished);
     if (!vanished && entry->path().filename().string().starts_with(kPrefix)) {

@@ -69,7 +69,8 @@ class Nvrtc final : public Compiler {
   }
 
   [[nodiscard]] std::string cache_key(const KernelSpec& spec, int architecture) const override {
-    std::string key = fmt::format("{}\n{}\n{}", description(), fmt::join(flags_for(architecture), " "), source_for(spec));
+    std::string key =
+        fmt::format("{}\n{}\n{}", description(), fmt::join(flags_for(architecture), " "), source_for(spec));
     for (const EmbeddedSource& source : embedded_sources()) key.append(source.path).append(source.text);
     return key;
   }

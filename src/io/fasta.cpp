@@ -1,4 +1,5 @@
-// FASTA. Where a piece ends depends only on its last line, so the serial step reads a few bytes and the rest is parallel.
+// FASTA. Where a piece ends depends only on its last line, so the serial step reads a few bytes and the rest is
+// parallel.
 #include <algorithm>
 
 #include "base/bytes.hpp"

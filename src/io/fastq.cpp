@@ -1,5 +1,6 @@
 // FASTQ, wrapped or not (Cock and others 2010). A quality line may begin with '@' or '+', so only counting tells where
-// a record ends. White space is found in parallel, the serial step takes a word at a time, and letters move in parallel.
+// a record ends. White space is found in parallel, the serial step takes a word at a time, and letters move in
+// parallel.
 #include <cstring>
 #include <vector>
 

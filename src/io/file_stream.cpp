@@ -26,7 +26,7 @@ int open_path(const std::string& path) {
 
 FileStream::FileStream(const std::string& path)
     : name_(path == "-" ? "standard input" : escape(path)), file_(open_path(path)) {
-  struct stat status {};
+  struct stat status{};
   if (!file_ || fstat(file_.get(), &status) != 0) fail_with(errno);
   if (S_ISDIR(status.st_mode)) fail_with(EISDIR);
   if (S_ISFIFO(status.st_mode)) fcntl(file_.get(), F_SETPIPE_SZ, kPipeBytes);

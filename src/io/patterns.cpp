@@ -76,7 +76,8 @@ void read_fasta(std::string_view text, const io::Input& input, PatternList& patt
       name = name.substr(0, name.find_first_of(kWhiteSpace));
       header_line = number;
     } else if (!line.empty()) {
-      if (header_line == 0) refuse(number, "FASTA must begin with a '>' header; for plain lines give --patterns-as lines");
+      if (header_line == 0)
+        refuse(number, "FASTA must begin with a '>' header; for plain lines give --patterns-as lines");
       if (line.find('>') != std::string_view::npos) refuse(number, "there is a '>' inside a sequence");
       std::ranges::remove_copy_if(line, std::back_inserter(sequence), is_space);
     }
@@ -104,7 +105,8 @@ void PatternList::add_file(const std::string& path, const PatternFileOptions& op
   const io::Input input(path);
   input.expect_no_container();
   input.expect_text();
-  const PatternFormat format = options.format == PatternFormat::automatic ? guess_format(input, options) : options.format;
+  const PatternFormat format =
+      options.format == PatternFormat::automatic ? guess_format(input, options) : options.format;
   const std::string text = read_whole(input);
   const std::size_t old_bytes = bytes_.size();
   const std::size_t old_entries = entries_.size();

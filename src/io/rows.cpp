@@ -49,7 +49,12 @@ void RowWriter::write(const Match& match, Buffer& rows) const {
   const std::size_t escapable = match.record_name.size() + pattern.size() + match.text.size();
   Fields row(rows.prepare(kFixedBytes + file_field_.size() + match.cigar.size() + (escapable * kMaxEscapeLength)));
   if (format_ == RowFormat::bed) {
-    row.escaped(match.record_name).number(hit.start).number(hit.end).escaped(pattern).number(hit.cost).strand(hit.strand);
+    row.escaped(match.record_name)
+        .number(hit.start)
+        .number(hit.end)
+        .escaped(pattern)
+        .number(hit.cost)
+        .strand(hit.strand);
   } else {
     row.plain(file_field_).escaped(match.record_name).escaped(pattern).strand(hit.strand);
     row.number(hit.start).number(hit.end).number(hit.cost).escaped(match.text).plain(match.cigar);

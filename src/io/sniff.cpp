@@ -169,7 +169,8 @@ std::string_view unsupported_compression(std::string_view head) {
 
 std::string_view unsupported_container(std::string_view head) {
   constexpr std::size_t kTarMagicOffset = 257;
-  if (head.starts_with("\n\r\r\n") && (holds_at(head, 8, "\x4D\x3C\x2B\x1A") || holds_at(head, 8, "\x1A\x2B\x3C\x4D"))) {
+  if (head.starts_with("\n\r\r\n") &&
+      (holds_at(head, 8, "\x4D\x3C\x2B\x1A") || holds_at(head, 8, "\x1A\x2B\x3C\x4D"))) {
     return kCapture;
   }
   if (holds_at(head, kTarMagicOffset, "ustar\0"sv) || holds_at(head, kTarMagicOffset, "ustar  \0"sv)) {

@@ -45,7 +45,8 @@ std::string explain(const Plan& plan) {
     if (std::holds_alternative<LiteralTable>(group)) ++literals;
   }
   if (literals > 0) {
-    text += fmt::format("engine: literal for {}: exact, so a pass for each tests its rarest bytes\n", patterns(literals));
+    text +=
+        fmt::format("engine: literal for {}: exact, so a pass for each tests its rarest bytes\n", patterns(literals));
   }
   return text + fmt::format("tables: {} KiB\n", divide_up(plan.bytes, kKiB));
 }

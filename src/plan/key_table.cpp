@@ -38,7 +38,8 @@ class KeyChooser {
   KeyEntry choose(u32 variant) {
     const std::span<const u8> symbols = variants_[variant];
     u32 best = rarest_window(variants_, symbols, key_length_);
-    for (u32 start = 0; start + key_length_ <= symbols.size() && uses_of(symbols, best) >= tuning::kCrowdedKey; ++start) {
+    for (u32 start = 0; start + key_length_ <= symbols.size() && uses_of(symbols, best) >= tuning::kCrowdedKey;
+         ++start) {
       const bool is_plain = window_frequency(variants_, symbols.subspan(start, key_length_)) < 1;
       if (is_plain && uses_of(symbols, start) < uses_of(symbols, best)) best = start;
     }

@@ -24,7 +24,7 @@ struct LiteralTable {
   u32 length;
 
   std::array<Probe, kMaxProbes> probes{};
-  u32 probe_count = 2;  // 2, 4 or 8. Those that a short pattern leaves over pass everything.
+  u32 probe_count = 2;         // 2, 4 or 8. Those that a short pattern leaves over pass everything.
   bool probes_decide = false;  // Passing them is a match.
 
   Key key{};

@@ -32,7 +32,8 @@ std::vector<u8> merge_bytes(const Variants& variants, std::span<const u32> membe
 // For each symbol, the classes that match it.
 class ClassesOfSymbol {
  public:
-  ClassesOfSymbol(PatternView patterns, std::vector<u8> examples) : patterns_(patterns), examples_(std::move(examples)) {}
+  ClassesOfSymbol(PatternView patterns, std::vector<u8> examples)
+      : patterns_(patterns), examples_(std::move(examples)) {}
 
   std::span<const u32> operator[](u8 symbol) {
     std::vector<u32>& classes = known_[symbol];

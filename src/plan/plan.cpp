@@ -20,12 +20,14 @@ Engine parse_engine(const SearchOptions& options) {
   if (name != "literal" && name != "literal-set") {
     fail(ErrorKind::request, "there is no engine {}; choose auto, literal, literal-set or myers", quote(name));
   }
-  if (options.max_errors > 0) fail(ErrorKind::request, "engine {} finds only exact matches, so -k must be 0", quote(name));
+  if (options.max_errors > 0)
+    fail(ErrorKind::request, "engine {} finds only exact matches, so -k must be 0", quote(name));
   return name == "literal" ? Engine::literal : Engine::literal_set;
 }
 
 SearchOptions checked(SearchOptions options) {
-  if (options.max_errors > kMaxErrors) fail(ErrorKind::request, "-k {} is above the limit of {}", options.max_errors, kMaxErrors);
+  if (options.max_errors > kMaxErrors)
+    fail(ErrorKind::request, "-k {} is above the limit of {}", options.max_errors, kMaxErrors);
   if (options.resources.threads > kMaxThreads) {
     fail(ErrorKind::request, "{} threads are above the limit of {}", options.resources.threads, kMaxThreads);
   }

@@ -52,12 +52,14 @@ void check_pattern(const PatternList& patterns, std::size_t index, const SearchO
   } else if (options.alphabet == Alphabet::utf8 && find_non_ascii(text) < text.size()) {
     if (!is_valid_utf8(text)) refuse("is not valid UTF-8; give --alphabet bytes");
     if (options.max_errors > 0 || options.ignore_case) {
-      refuse("is not ASCII, which -k and -i do not support under utf8; --alphabet bytes counts errors in bytes and "
-             "folds only ASCII");
+      refuse(
+          "is not ASCII, which -k and -i do not support under utf8; --alphabet bytes counts errors in bytes and "
+          "folds only ASCII");
     }
   }
   if (text.size() <= options.max_errors) {
-    refuse(fmt::format("would match everywhere: -k {} must be less than its length, {}", options.max_errors, text.size()));
+    refuse(
+        fmt::format("would match everywhere: -k {} must be less than its length, {}", options.max_errors, text.size()));
   }
 }
 

@@ -36,7 +36,9 @@ class Variants {
   [[nodiscard]] std::span<const u8> symbols() const { return symbols_; }
   [[nodiscard]] std::span<const u32> offsets() const { return offsets_; }
   [[nodiscard]] std::span<const u8> codes() const { return codes_; }
-  [[nodiscard]] PatternView view() const { return {symbols_.data(), offsets_.data(), codes_.data(), is_dna_ ? 1U : 0U}; }
+  [[nodiscard]] PatternView view() const {
+    return {symbols_.data(), offsets_.data(), codes_.data(), is_dna_ ? 1U : 0U};
+  }
 
   [[nodiscard]] ByteTest test_for(u8 symbol) const { return tests_[symbol]; }
   // The bits that every test with a mask looks at.

@@ -21,7 +21,8 @@ DeviceInfo describe(gpu::Runtime& runtime, int ordinal) {
 
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> devices{
-      {"cpu", true, fmt::format("{} threads, {}, {} MiB", usable_cores(), name_of(active_isa()), usable_memory() / kMiB)}};
+      {"cpu", true,
+       fmt::format("{} threads, {}, {} MiB", usable_cores(), name_of(active_isa()), usable_memory() / kMiB)}};
   try {
     gpu::Runtime& runtime = gpu::Runtime::instance();
     for (int ordinal = 0; ordinal < runtime.device_count(); ++ordinal) devices.push_back(describe(runtime, ordinal));

@@ -47,7 +47,8 @@ const gpu::Program* Gpus::program_for(std::size_t lane) const {
 }
 
 const gpu::Program& Gpus::program_holding(const void* bytes, std::size_t size) {
-  if (!allows_any_ && ordinals_.empty()) fail(ErrorKind::request, "the text is in a GPU's memory, but the device is cpu");
+  if (!allows_any_ && ordinals_.empty())
+    fail(ErrorKind::request, "the text is in a GPU's memory, but the device is cpu");
   const int ordinal = gpu::Runtime::instance().ordinal_holding(bytes, size);
   if (!allows_any_ && std::ranges::find(ordinals_, ordinal) == ordinals_.end()) {
     fail(ErrorKind::request, "the text is in the memory of cuda:{}, which is not among the devices asked for", ordinal);

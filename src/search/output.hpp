@@ -91,7 +91,9 @@ class RowOutput final : public Output {
  public:
   using Sink = std::function<bool(std::string_view)>;
   RowOutput(RowFormat format, std::string_view path, const PatternList& patterns, const Sink& sink)
-      : detail_(format == RowFormat::bed ? Detail::names : Detail::alignments), writer_(format, path, patterns), sink_(sink) {}
+      : detail_(format == RowFormat::bed ? Detail::names : Detail::alignments),
+        writer_(format, path, patterns),
+        sink_(sink) {}
   [[nodiscard]] Detail detail() const override { return detail_; }
   void pack(const Match& match, Parcel& parcel) const override { writer_.write(match, parcel.bytes); }
   bool deliver(const Parcel& parcel) override { return parcel.bytes.size() == 0 || sink_(parcel.bytes.view()); }

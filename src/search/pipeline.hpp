@@ -44,7 +44,9 @@ class Pipeline {
   [[nodiscard]] double share_of_text(const Chunk& chunk) const;
   void add_workers(std::size_t chunk_size);
   // False once the search has ended.
-  bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) { return queue_.push(sequence, parcel, ends_chunk); }
+  bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) {
+    return queue_.push(sequence, parcel, ends_chunk);
+  }
   void note(int ordinal, const Work& work, double scan_seconds);
 
  private:

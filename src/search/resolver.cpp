@@ -35,7 +35,8 @@ void Resolver::assign_records(const Chunk& chunk) {
   u32 kept = 0;
   for (const End end : ends_) {
     if (end.position > record.next) record = cursor.seek(end.position - 1);
-    if (end.position > record.end || end.position - record.begin + missing < plan_.variants.length(end.variant)) continue;
+    if (end.position > record.end || end.position - record.begin + missing < plan_.variants.length(end.variant))
+      continue;
     if (runs_.empty() || runs_.back().record.number != record.number) runs_.push_back({record, kept, kept});
     ends_[kept++] = end;
     runs_.back().last = kept;
@@ -80,8 +81,9 @@ void Resolver::rescore(const Run& run) {
          next = neighbours_[next].right) {
       last_position = ends_[next].position;
     }
-    const std::span<const u32> costs = diagonals_.score(
-        first.variant, text_.bytes(earliest_start(first, run.record), last_position), last_position - first.position + 1, limit);
+    const std::span<const u32> costs =
+        diagonals_.score(first.variant, text_.bytes(earliest_start(first, run.record), last_position),
+                         last_position - first.position + 1, limit);
     for (u32 member = i; member != next; member = neighbours_[member].right) {
       ends_[member].cost = costs[ends_[member].position - first.position];
       is_doubtful_[member] = 0;
@@ -92,7 +94,8 @@ void Resolver::rescore(const Run& run) {
 // Whether the scanner's cost may be too low.
 bool Resolver::is_doubtful(End end, const Record& record) const {
   const u32 length = plan_.variants.length(end.variant);
-  return end.position - record.begin < length + end.cost || length > scanned_words(length, plan_.options.max_errors) * kWordRows;
+  return end.position - record.begin < length + end.cost ||
+         length > scanned_words(length, plan_.options.max_errors) * kWordRows;
 }
 
 // Nearest first, and both ways at once, so that an end on a slope is decided in one step.

@@ -1,6 +1,7 @@
 // From the ends that a scanner found in flat text to hits: records, true costs, sites, starts and alignments.
 //
-// It needs only the chunk, and the ends within the plan's shadow_reach of the range, so chunks are resolved in parallel.
+// It needs only the chunk, and the ends within the plan's shadow_reach of the range, so chunks are resolved in
+// parallel.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +24,8 @@ class Resolver {
  public:
   static constexpr std::size_t kBytesPerEnd = 64;  // With a record for every other one.
 
-  Resolver(const Plan& plan, Detail detail) : plan_(plan), detail_(detail), diagonals_(plan.variants.view(), plan.budget) {}
+  Resolver(const Plan& plan, Detail detail)
+      : plan_(plan), detail_(detail), diagonals_(plan.variants.view(), plan.budget) {}
 
   // Decides which ends in `owned` are hits, and returns how many.
   std::size_t select(const Chunk& chunk, Range owned, std::span<const End> ends, RemoteText* remote);

@@ -31,7 +31,8 @@ class Searcher::Impl {
     text += fmt::format("threads: up to {}, with {}\n", sizes_.workers(plan_), name_of(active_isa()));
     text += fmt::format("chunks: {} bytes on the CPU, {} on a GPU\n", sizes_.cpu_chunk, sizes_.gpu_chunk);
     if (gpus_.is_automatic()) return text + "device: the CPU, and a GPU once that is worth its start\n";
-    return text + fmt::format("device: {}, as asked\n", program != nullptr ? program->device().description() : "the CPU");
+    return text +
+           fmt::format("device: {}, as asked\n", program != nullptr ? program->device().description() : "the CPU");
   }
 
   [[nodiscard]] Usage usage() const {
@@ -62,7 +63,8 @@ class Searcher::Impl {
 
   void search_in(const DeviceText& text, Output& output) {
     if (plan_.text_rule != TextRule::any) {
-      fail(ErrorKind::request, "errors and case folding are not supported under utf8 in a GPU's memory; use Alphabet::bytes");
+      fail(ErrorKind::request,
+           "errors and case folding are not supported under utf8 in a GPU's memory; use Alphabet::bytes");
     }
     if (text.size == 0) return;
     const gpu::Program& program = gpus_.program_holding(text.bytes, text.size);

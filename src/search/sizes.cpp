@@ -10,7 +10,8 @@ namespace warpmatch {
 namespace {
 
 std::size_t chunk_size(const Plan& plan, double speed, std::size_t most) {
-  if (const std::size_t forced = plan.options.overrides.chunk_size; forced != 0) return std::min(forced, kMaxForcedChunk);
+  if (const std::size_t forced = plan.options.overrides.chunk_size; forced != 0)
+    return std::min(forced, kMaxForcedChunk);
   const double in_time = tuning::kChunkNanoseconds * speed / std::max(plan.nanoseconds_per_byte, tuning::kLiteralCost);
   const auto size = static_cast<std::size_t>(std::min(in_time, static_cast<double>(most)));
   return std::max({size, tuning::kLeastChunk, tuning::kChunkPerLead * plan.margins().lead});

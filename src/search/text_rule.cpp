@@ -11,7 +11,8 @@ void enforce(TextRule rule, const Chunk& chunk, std::string_view name) {
   if (rule == TextRule::any) return;
   const std::string_view text = chunk.text;
   std::size_t position = find_non_ascii(text);
-  std::string_view why = "has text that is not ASCII, which -k does not support under utf8; --alphabet bytes counts errors in bytes";
+  std::string_view why =
+      "has text that is not ASCII, which -k does not support under utf8; --alphabet bytes counts errors in bytes";
   if (rule == TextRule::folds_as_ascii) {
     constexpr std::string_view kKelvinSign = "\xE2\x84\xAA";
     constexpr std::string_view kLongS = "\xC5\xBF";
@@ -22,7 +23,8 @@ void enforce(TextRule rule, const Chunk& chunk, std::string_view name) {
   RecordCursor cursor(chunk);
   const Record record = cursor.seek(static_cast<std::uint32_t>(position));
   if (chunk.layout == Layout::single) fail(ErrorKind::input, "{} {}", name, why);
-  fail(ErrorKind::input, "{}: {} {} {}", name, chunk.layout == Layout::lines ? "line" : "record", escape(cursor.name(record)), why);
+  fail(ErrorKind::input, "{}: {} {} {}", name, chunk.layout == Layout::lines ? "line" : "record",
+       escape(cursor.name(record)), why);
 }
 
 }  // namespace warpmatch

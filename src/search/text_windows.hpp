@@ -41,7 +41,9 @@ class TextWindows {
     return text_.substr(offsets_[static_cast<std::size_t>(part - parts_.begin())] + (from - part->from), to - from);
   }
 
-  [[nodiscard]] std::span<const u8> bytes(u32 from, u32 to) const { return {as_bytes(view(from, to).data()), to - from}; }
+  [[nodiscard]] std::span<const u8> bytes(u32 from, u32 to) const {
+    return {as_bytes(view(from, to).data()), to - from};
+  }
 
  private:
   std::string_view text_;

@@ -26,7 +26,9 @@ class AlignedText {
   [[nodiscard]] WM_INLINE u32 offset_of(u32 position) const { return position + begin_; }
   // Before the text this wraps around, to a position that no range owns.
   [[nodiscard]] WM_INLINE u32 position_of(u32 offset) const { return offset - begin_; }
-  [[nodiscard]] WM_INLINE u32 block_start(u32 position) const { return offset_of(position) / kBlockBytes * kBlockBytes; }
+  [[nodiscard]] WM_INLINE u32 block_start(u32 position) const {
+    return offset_of(position) / kBlockBytes * kBlockBytes;
+  }
   [[nodiscard]] WM_INLINE u32 byte(u32 offset) const { return offset >= begin_ && offset < end_ ? base_[offset] : 0; }
 
   // Loads 4, 6 or 8 words from the start of a block.

@@ -60,7 +60,8 @@ WM_INLINE void literal_set(const LiteralSetJob& job) {
   const AlignedText text(job.scan);
   Reporter reporter(job.scan);
   const u32 warp = threadIdx.x / kWarpSize;
-  CandidateQueue queue(job, shared_words() + filter_words + static_cast<u64>(warp * LiteralSetJob::kQueuePerWarp), reporter);
+  CandidateQueue queue(job, shared_words() + filter_words + static_cast<u64>(warp * LiteralSetJob::kQueuePerWarp),
+                       reporter);
   const u32 last = text.offset_of(job.last_key);
   const u32 lane_offset = lane_index() * kBlockBytes;
   for (u32 offset = text.block_start(job.first_key) + (thread_index() * kBlockBytes); offset - lane_offset < last;

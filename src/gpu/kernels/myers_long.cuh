@@ -61,7 +61,8 @@ class LongScan {
     for (u32 i = 0; i < kCutoffSteps; ++i) {
       const u32* masks = shared_words() + static_cast<u64>(byte_of(bytes, i) * kRow);
 #pragma unroll
-      for (u32 word = 0; word < kRegisterWords; ++word) horizontal[i] = advance(upper_[word], masks[word], horizontal[i]);
+      for (u32 word = 0; word < kRegisterWords; ++word)
+        horizontal[i] = advance(upper_[word], masks[word], horizontal[i]);
     }
     if (cost_ < threshold || awake_ > kRegisterWords) advance_lower(bytes, horizontal, threshold);
     u32 costs[kCutoffSteps];

@@ -2,7 +2,8 @@
 //
 // The inner loop does not follow the cost. It counts it from the bits every fourth symbol: a cost changes by at most
 // one a symbol, so it can have been within k in between only if the two counts add up to at most 2k + 4.
-// A stride of 32 symbols where that happens is replayed with care. Worst case: every stride is, at three times the work.
+// A stride of 32 symbols where that happens is replayed with care. Worst case: every stride is, at three times the
+// work.
 #pragma once
 
 #include "gpu/kernels/stretch.cuh"
