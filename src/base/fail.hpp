@@ -20,7 +20,7 @@ template <class... Args>
 // A user's text for a message: escaped, in quotes, and cut short if long.
 inline std::string quote(std::string_view text) {
   constexpr std::size_t kShown = 60;
-  return "'" + escape(text.substr(0, kShown)) + (text.size() > kShown ? "...'" : "'");
+  return fmt::format("'{}{}'", escape(text.substr(0, kShown)), text.size() > kShown ? "..." : "");
 }
 
 }  // namespace warpmatch

@@ -1,6 +1,7 @@
 #include "base/machine.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -42,7 +43,7 @@ std::vector<std::string> cgroup_folders(const CgroupPaths& paths, std::string_vi
     line.remove_prefix(line.find(':') + 1);
     const std::string controllers(line.substr(0, line.find(':')));
     if (!controllers.empty() &&
-        ("," + controllers + ",").find("," + std::string(controller) + ",") == std::string::npos) {
+        fmt::format(",{},", controllers).find(fmt::format(",{},", controller)) == std::string::npos) {
       continue;
     }
     std::string_view path = line.substr(line.find(':') + 1);
@@ -70,7 +71,7 @@ unsigned usable_cores(const CgroupPaths& paths) {
     std::string limit = read_small_file(folder + "cpu.max");  // "quota period"
     if (limit.empty()) {
       limit = read_small_file(folder + "cpu.cfs_quota_us");
-      if (leading_number(limit) > 0) limit += " " + read_small_file(folder + "cpu.cfs_period_us");
+      if (leading_number(limit) > 0) limit.append(" ").append(read_small_file(folder + "cpu.cfs_period_us"));
     }
     const std::uint64_t quota = leading_number(limit);
     const std::uint64_t period = leading_number(std::string_view(limit).substr(limit.find(' ') + 1));

@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+find_package(ZLIB REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(warpmatch_tests ${test_sources})
+warpmatch_program(warpmatch_tests)
+target_include_directories(warpmatch_tests PRIVATE .)
+target_link_libraries(warpmatch_tests PRIVATE warpmatch_internals GTest::gtest_main ZLIB::ZLIB)
+target_compile_options(warpmatch_tests PRIVATE -O1)
+add_dependencies(warpmatch_tests warpmatch_command)
+set_source_files_properties(emulator/kernels.cpp PROPERTIES COMPILE_OPTIONS "-Wno-unknown-pragmas;-fno-strict-aliasing")
+
+find_path(CUDA_INCLUDE_DIR cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
+if(CUDA_INCLUDE_DIR)
+  target_include_directories(warpmatch_tests SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+endif()
+
+include(GoogleTest)
+gtest_discover_tests(warpmatch_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

@@ -1,0 +1,89 @@
+// One table of cases with answers worked out from the manual, run on every backend, engine, carrier and chunk size.
+#include "support/backend.hpp"
+#include "support/compare.hpp"
+
+namespace warpmatch::test {
+namespace {
+
+using namespace std::string_literals;
+
+struct Case {
+  std::string name;
+  Query query;
+  std::vector<std::string> rows;  // Record, pattern, strand, start, end, cost and CIGAR.
+};
+
+std::vector<Case> cases() {
+  const SearchOptions dna{.alphabet = Alphabet::dna};
+  const SearchOptions forward{.alphabet = Alphabet::dna, .strands = Strands::forward};
+  const SearchOptions one_edit{.max_errors = 1};
+  const SearchOptions one_mismatch{.max_errors = 1, .metric = Metric::hamming};
+  const std::string long_pattern = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_.,";
+  return {
+      {"no patterns", {{}, {"abc"}}, {}},
+      {"no records", {{"a"}, {}}, {}},
+      {"empty records count", {{"a"}, {"", "", "a", ""}}, {"2 0 . 0 1 0 1="}},
+      {"longer than the text", {{"abcd"}, {"abc"}}, {}},
+      {"overlaps", {{"aa"}, {"aaaa"}}, {"0 0 . 0 2 0 2=", "0 0 . 1 3 0 2=", "0 0 . 2 4 0 2="}},
+      {"order is by end, then pattern",
+       {{"hers", "he", "she", "he"}, {"ushers"}},
+       {"0 1 . 2 4 0 2=", "0 2 . 1 4 0 3=", "0 3 . 2 4 0 2=", "0 0 . 2 6 0 4="}},
+      {"no hit crosses records", {{"abcd"}, {"xab", "cdx", "abcd"}}, {"2 0 . 0 4 0 4="}},
+      {"a line end is no text", {{"b\nc", "b\r", "\n"}, {"xab", "cd"}}, {}},
+      {"any byte", {{"\0\xFF"s, "\0"s}, {"a\0\xFF\0"s}}, {"0 1 . 1 2 0 1=", "0 0 . 1 3 0 2=", "0 1 . 3 4 0 1="}},
+      {"no NULs beyond the text", {{"a\0"s, "\0b"s}, {"ba"}}, {}},
+      {"only letters fold", {{"a[1"}, {"A[1 a{1 A[\x11"}, {.ignore_case = true}}, {"0 0 . 0 3 0 3="}},
+      {"both strands", {{"AAC"}, {"aacgGTT"}, dna}, {"0 0 + 0 3 0 3=", "0 0 - 4 7 0 3="}},
+      {"one strand",
+       {{"AAC"}, {"aacgGTT"}, {.alphabet = Alphabet::dna, .strands = Strands::reverse}},
+       {"0 0 - 4 7 0 3="}},
+      {"a palindrome is on both", {{"GAATTC"}, {"GAATTC"}, dna}, {"0 0 + 0 6 0 6=", "0 0 - 0 6 0 6="}},
+      {"U is T", {{"GUT"}, {"gtu"}, forward}, {"0 0 + 0 3 0 3="}},
+      {"text letters are subsets",
+       {{"CR"}, {"CACGCRCNCT"}, forward},
+       {"0 0 + 0 2 0 2=", "0 0 + 2 4 0 2=", "0 0 + 4 6 0 2="}},
+      {"N matches letters only", {{"NN"}, {"N-nA*"}, forward}, {"0 0 + 2 4 0 2="}},
+      {"B is not C", {{"ACG"}, {"ABGAcG"}, forward}, {"0 0 + 3 6 0 3="}},
+      {"mismatches", {{"abcd"}, {"abxdabcdacd"}, one_mismatch}, {"0 0 . 0 4 1 2=1X1=", "0 0 . 4 8 0 4="}},
+      {"a window must fit its record", {{"abcd"}, {"a", "bcd"}, one_mismatch}, {}},
+      {"a substitution", {{"GATTACA"}, {"CCGATCACACC"}, one_edit}, {"0 0 . 2 9 1 3=1X3="}},
+      {"an extra letter", {{"abcdef"}, {"__abcxdef__"}, one_edit}, {"0 0 . 2 9 1 3=1D3="}},
+      {"a missing letter", {{"abcdef"}, {"__abdef__"}, one_edit}, {"0 0 . 2 7 1 2=1I3="}},
+      {"cut off by the record's start", {{"abcdef"}, {"a", "bcdef"}, one_edit}, {"1 0 . 0 5 1 1I5="}},
+      {"cut off by the record's end", {{"abcdef"}, {"abcde", "f"}, one_edit}, {"0 0 . 0 5 1 5=1I"}},
+      {"ties go right", {{"abcdef"}, {"abcdex_"}, one_edit}, {"0 0 . 0 6 1 5=1X"}},
+      {"exact matches are never shadowed", {{"aaa"}, {"aaaa_"}, one_edit}, {"0 0 . 0 3 0 3=", "0 0 . 1 4 0 3="}},
+      {"all ends",
+       {{"abcd"}, {"abcd_"}, {.max_errors = 1, .report = Report::ends}},
+       {"0 0 . 0 3 1 3=1I", "0 0 . 0 4 0 4=", "0 0 . 0 5 1 4=1D"}},
+      {"three words",
+       {{long_pattern}, {"!!"s + std::string(long_pattern).erase(32, 1)}, one_edit},
+       {"0 0 . 2 67 1 32=1I33="}},
+  };
+}
+
+TEST(Oracle, GivesTheAnswersOfTheTable) {
+  for (const Case& entry : cases()) EXPECT_EQ(to_strings(oracle(entry.query)), entry.rows) << entry.name;
+}
+
+using Cases = BackendTest;
+
+TEST_P(Cases, GiveTheOraclesHits) {
+  for (auto [name, query, rows] : cases()) {
+    const std::vector<Row> expected = oracle(query);
+    for (const std::string& engine : engines_for(query)) {
+      for (const Carrier carrier : carriers_for(query, is_gpu())) {
+        for (const unsigned chunk_size : {0U, 1U, 5U}) {
+          query.options.resources = {.device = device(), .threads = 2};
+          query.options.overrides = {.engine = engine, .chunk_size = chunk_size, .hit_buffer = chunk_size / 5};
+          ASSERT_TRUE(finds(query, carrier, expected)) << name;
+        }
+      }
+    }
+  }
+}
+
+WM_RUN_ON(all_backends(), Cases);
+
+}  // namespace
+}  // namespace warpmatch::test

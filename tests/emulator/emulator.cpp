@@ -1,0 +1,238 @@
+#include "emulator/emulator.hpp"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "emulator/kernels.hpp"
+
+namespace warpmatch::test {
+namespace {
+
+using gpu::ContextHandle;
+using gpu::FunctionHandle;
+using gpu::kSuccess;
+using gpu::ModuleHandle;
+using gpu::StreamHandle;
+
+constexpr int kInvalidValue = 1;
+constexpr int kLaunchFailed = 719;
+constexpr int kPinned = -1;
+constexpr unsigned kBlockThreads = 64;
+constexpr std::size_t kNever = ~std::size_t{0};
+
+struct Allocation {
+  std::vector<char> bytes;
+  int ordinal;  // Or kPinned.
+};
+
+using Queue = std::vector<std::function<void()>>;
+
+struct State {
+  std::mutex mutex;
+  std::array<int, 2> ordinals{0, 1};  // A context is the address of one.
+  std::map<const void*, Allocation> allocations;
+  std::map<StreamHandle, std::unique_ptr<Queue>> streams;
+  std::size_t calls_left = kNever;
+  bool has_failed = false;
+  std::atomic<std::size_t> compilations = 0;
+};
+
+State state;
+thread_local std::vector<ContextHandle> contexts;
+
+int current_ordinal() { return *reinterpret_cast<const int*>(contexts.back()); }
+
+// The allocation that holds all these bytes, or null.
+const Allocation* holder(const void* address, std::size_t size) {
+  auto found = state.allocations.upper_bound(address);
+  if (found == state.allocations.begin()) return nullptr;
+  const std::vector<char>& bytes = (--found)->second.bytes;
+  return static_cast<const char*>(address) + size <= bytes.data() + bytes.size() ? &found->second : nullptr;
+}
+
+void expect_on_device(const void* address, std::size_t size) {
+  const Allocation* allocation = holder(address, size);
+  EXPECT_TRUE(allocation != nullptr && allocation->ordinal == current_ordinal());
+}
+
+// A call that needs a context, and can be made to fail.
+int call(const std::function<void()>& action) {
+  const std::lock_guard lock(state.mutex);
+  EXPECT_FALSE(contexts.empty());
+  state.has_failed |= state.calls_left == 0;
+  if (state.has_failed || contexts.empty()) return kLaunchFailed;
+  --state.calls_left;
+  action();
+  return kSuccess;
+}
+
+int allocate(void** address, std::size_t size, bool is_pinned) {
+  return call([&] {
+    std::vector<char> bytes(size, 'A');  // Stale bytes that could pass for text.
+    *address = bytes.data();
+    state.allocations[*address] = {std::move(bytes), is_pinned ? kPinned : current_ordinal()};
+  });
+}
+
+int release(void* address) {
+  const std::lock_guard lock(state.mutex);
+  EXPECT_EQ(state.allocations.erase(address), 1);
+  return kSuccess;
+}
+
+void drain(StreamHandle stream) {
+  for (const auto& work : std::exchange(*state.streams.at(stream), {})) work();
+}
+
+void add_device_calls(gpu::Driver& driver) {
+  driver.cuInit = [](unsigned) { return kSuccess; };
+  driver.cuDriverGetVersion = [](int* version) { return *version = 13000, kSuccess; };
+  driver.cuGetErrorString = [](int, const char** text) { return *text = "an injected fault", kSuccess; };
+  driver.cuDeviceGetCount = [](int* count) { return *count = static_cast<int>(state.ordinals.size()), kSuccess; };
+  driver.cuDeviceGet = [](int* device, int ordinal) { return *device = ordinal, kSuccess; };
+  driver.cuDeviceGetName = [](char* name, int, int) { return std::ranges::copy("Emulator", name), kSuccess; };
+  driver.cuDeviceTotalMem = [](std::size_t* bytes, int) { return *bytes = kGiB, kSuccess; };
+  driver.cuDeviceGetAttribute = [](int* value, int attribute, int) {
+    const std::map<int, unsigned> values{{gpu::kComputeMajor, 9},
+                                         {gpu::kComputeMinor, 0},
+                                         {gpu::kProcessorCount, 2},
+                                         {gpu::kMaxThreadsPerBlock, kBlockThreads},
+                                         {gpu::kMaxThreadsPerProcessor, 2 * kBlockThreads},
+                                         {gpu::kMaxSharedPerBlock, kEmulatedSharedBytes}};
+    *value = static_cast<int>(values.at(attribute));
+    return kSuccess;
+  };
+  driver.cuDevicePrimaryCtxRetain = [](ContextHandle* context, int device) {
+    *context = reinterpret_cast<ContextHandle>(&state.ordinals.at(static_cast<std::size_t>(device)));
+    return kSuccess;
+  };
+  driver.cuCtxPushCurrent = [](ContextHandle context) { return contexts.push_back(context), kSuccess; };
+  driver.cuCtxPopCurrent = [](ContextHandle*) { return contexts.pop_back(), kSuccess; };
+}
+
+void add_memory_calls(gpu::Driver& driver) {
+  driver.cuMemAlloc = [](void** address, std::size_t size) { return allocate(address, size, false); };
+  driver.cuMemHostAlloc = [](void** address, std::size_t size, unsigned) { return allocate(address, size, true); };
+  driver.cuMemFree = driver.cuMemFreeHost = release;
+  driver.cuPointerGetAttribute = [](void* value, int attribute, const void* address) {
+    const std::lock_guard lock(state.mutex);
+    const Allocation* allocation = holder(address, 1);
+    if (allocation == nullptr || allocation->ordinal == kPinned) return kInvalidValue;
+    *static_cast<int*>(value) =
+        attribute == gpu::kPointerMemoryType ? int{gpu::kMemoryTypeDevice} : allocation->ordinal;
+    return kSuccess;
+  };
+  driver.cuMemcpyHtoDAsync = [](void* target, const void* source, std::size_t size, StreamHandle stream) {
+    return call([&] {
+      expect_on_device(target, size);
+      state.streams.at(stream)->emplace_back([=] { std::memcpy(target, source, size); });
+      if (holder(source, size) == nullptr) drain(stream);  // Pageable memory is copied at once.
+    });
+  };
+  driver.cuMemcpyDtoHAsync = [](void* target, const void* source, std::size_t size, StreamHandle stream) {
+    return call([&] {
+      expect_on_device(source, size);
+      state.streams.at(stream)->emplace_back([=] { std::memcpy(target, source, size); });
+      if (holder(target, size) == nullptr) drain(stream);
+    });
+  };
+  driver.cuMemsetD8Async = [](void* target, unsigned char value, std::size_t size, StreamHandle stream) {
+    return call([&] {
+      expect_on_device(target, size);
+      state.streams.at(stream)->emplace_back([=] { std::memset(target, value, size); });
+    });
+  };
+}
+
+void add_stream_calls(gpu::Driver& driver) {
+  driver.cuStreamCreate = [](StreamHandle* stream, unsigned) {
+    return call([&] {
+      auto queue = std::make_unique<Queue>();
+      *stream = reinterpret_cast<StreamHandle>(queue.get());
+      state.streams[*stream] = std::move(queue);
+    });
+  };
+  driver.cuStreamDestroy = [](StreamHandle stream) {
+    const std::lock_guard lock(state.mutex);
+    EXPECT_EQ(state.streams.erase(stream), 1);
+    return kSuccess;
+  };
+  driver.cuStreamSynchronize = [](StreamHandle stream) {
+    return call([&] {
+      if (stream != nullptr) drain(stream);
+    });
+  };
+}
+
+// A kernel's "code" is its name, and its module and function are the address of its HostKernel.
+void add_kernel_calls(gpu::Driver& driver) {
+  driver.cuModuleLoadData = [](ModuleHandle* module, const void* code) {
+    auto* kernel = const_cast<HostKernel*>(find_kernel(static_cast<const char*>(code)));
+    return kernel == nullptr ? kInvalidValue : call([&] { *module = reinterpret_cast<ModuleHandle>(kernel); });
+  };
+  driver.cuModuleGetFunction = [](FunctionHandle* function, ModuleHandle module, const char*) {
+    return call([&] { *function = reinterpret_cast<FunctionHandle>(module); });
+  };
+  driver.cuFuncSetAttribute = [](FunctionHandle, int, int) { return call([] {}); };
+  driver.cuLaunchKernel = [](FunctionHandle function, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned,
+                             unsigned, unsigned shared_bytes, StreamHandle stream, void** arguments, void**) {
+    if (blocks == 0 || threads > kBlockThreads || shared_bytes > kEmulatedSharedBytes) return kInvalidValue;
+    const auto& kernel = *reinterpret_cast<const HostKernel*>(function);
+    const auto* bytes = static_cast<const char*>(arguments[0]);
+    return call([&] {
+      state.streams.at(stream)->emplace_back([=, job = std::vector(bytes, bytes + kernel.job_size)] {
+        EXPECT_TRUE(run_grid(kernel, blocks, threads, shared_bytes, job.data()));
+      });
+    });
+  };
+}
+
+class NamingCompiler final : public gpu::Compiler {
+ public:
+  [[nodiscard]] std::string description() const override { return "the host's compiler"; }
+  [[nodiscard]] bool supports(int /*architecture*/) const override { return true; }
+  [[nodiscard]] std::string cache_key(const gpu::KernelSpec& spec, int /*architecture*/) const override {
+    return spec.instance();
+  }
+  [[nodiscard]] std::string compile(const gpu::KernelSpec& spec, int /*architecture*/) const override {
+    ++state.compilations;
+    return spec.instance();
+  }
+};
+
+}  // namespace
+
+Emulator::Emulator(const std::string& cache_folder) {
+  fail_after(kNever);
+  state.compilations = 0;
+  gpu::Driver driver;
+  for (const auto add : {add_device_calls, add_memory_calls, add_stream_calls, add_kernel_calls}) add(driver);
+  runtime_ = std::make_unique<gpu::Runtime>(driver, std::make_unique<NamingCompiler>(), gpu::KernelCache(cache_folder));
+  gpu::Runtime::substitute(runtime_.get());
+}
+
+Emulator::~Emulator() {
+  gpu::Runtime::substitute(nullptr);
+  runtime_.reset();
+  EXPECT_TRUE(state.allocations.empty() && state.streams.empty() && contexts.empty()) << "something has leaked";
+}
+
+void Emulator::fail_after(std::size_t calls) {
+  const std::lock_guard lock(state.mutex);
+  state.calls_left = calls;
+  state.has_failed = false;
+}
+
+bool Emulator::has_failed() {
+  const std::lock_guard lock(state.mutex);
+  return state.has_failed;
+}
+
+std::size_t Emulator::compilations() { return state.compilations; }
+
+}  // namespace warpmatch::test

@@ -1,0 +1,68 @@
+// What CUDA gives device code, for the host's compiler.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+
+#include "emulator/block.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the names are CUDA's.
+#define __shared__
+#define threadIdx (Index{test::thread_in_block()})
+
+namespace warpmatch::gpu {
+
+struct Index {
+  unsigned x;
+};
+struct alignas(8) uint2 {
+  unsigned x, y;
+};
+struct alignas(16) uint4 {
+  unsigned x, y, z, w;
+};
+
+inline Index blockIdx;
+inline Index blockDim;
+inline Index gridDim;
+
+using std::max;
+using std::min;
+
+template <class T>
+T __ldg(const T* address) {
+  if (reinterpret_cast<std::uintptr_t>(address) % sizeof(T) != 0) std::abort();  // As a GPU would.
+  return *address;
+}
+
+template <class T>
+T atomicAdd(T* address, T amount) {
+  return (*address += amount) - amount;
+}
+
+inline int __popc(unsigned bits) { return std::popcount(bits); }
+inline int __ffs(int bits) { return __builtin_ffs(bits); }
+
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
+  return static_cast<unsigned>(((std::uint64_t{high} << 32) | low) >> (shift % 32));
+}
+
+inline void __syncthreads() { test::synchronize_block(); }
+inline void __syncwarp() { test::exchange_in_warp(0); }
+
+inline unsigned __ballot_sync(unsigned /*lanes*/, bool vote) {
+  const auto votes = test::exchange_in_warp(vote ? 1 : 0);
+  unsigned bits = 0;
+  for (unsigned lane = 0; lane < votes.size(); ++lane) bits |= static_cast<unsigned>(votes[lane]) << lane;
+  return bits;
+}
+
+template <class T>
+T __shfl_xor_sync(unsigned /*lanes*/, T value, int distance) {
+  return test::exchange_in_warp(value)[(threadIdx.x % test::kWarpLanes) ^ static_cast<unsigned>(distance)];
+}
+
+}  // namespace warpmatch::gpu
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,0 +1,70 @@
+#include "emulator/kernels.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <map>
+#include <span>
+#include <utility>
+
+#include "emulator/intrinsics.hpp"
+// The kernels need the intrinsics first.
+#include "gpu/kernels/gather.cuh"
+#include "gpu/kernels/literal.cuh"
+#include "gpu/kernels/literal_set.cuh"
+#include "gpu/kernels/myers_long.cuh"
+#include "gpu/kernels/myers_short.cuh"
+#include "plan/tuning.hpp"
+
+namespace warpmatch {
+
+gpu::uint4 gpu::shared_memory[test::kEmulatedSharedBytes / sizeof(uint4)];
+
+namespace test {
+namespace {
+
+using namespace gpu;  // NOLINT(google-build-using-namespace)
+
+template <class Job, void (*kBody)(const Job&)>
+constexpr HostKernel kHost{[](const void* job) { kBody(*static_cast<const Job*>(job)); }, sizeof(Job)};
+
+template <u32... kIndices>
+std::map<std::string, HostKernel> all_kernels(std::integer_sequence<u32, kIndices...> /*register_words*/) {
+  return {{"gather", kHost<GatherJob, gather>},
+          {"literal<false>", kHost<LiteralJob, literal<false>>},
+          {"literal<true>", kHost<LiteralJob, literal<true>>},
+          {"literal_set<false, false>", kHost<LiteralSetJob, literal_set<false, false>>},
+          {"literal_set<false, true>", kHost<LiteralSetJob, literal_set<false, true>>},
+          {"literal_set<true, false>", kHost<LiteralSetJob, literal_set<true, false>>},
+          {"literal_set<true, true>", kHost<LiteralSetJob, literal_set<true, true>>},
+          {"myers_short<1>", kHost<MyersJob, myers_short<1>>},
+          {"myers_short<2>", kHost<MyersJob, myers_short<2>>},
+          {"myers_short<4>", kHost<MyersJob, myers_short<4>>},
+          {fmt::format("myers_long<{}>", kIndices + 1), kHost<MyersJob, myers_long<kIndices + 1>>}...};
+}
+
+}  // namespace
+
+const HostKernel* find_kernel(const std::string& instance) {
+  static const auto kKernels = all_kernels(std::make_integer_sequence<u32, tuning::kMaxRegisterWords>());
+  const auto found = kKernels.find(instance);
+  return found != kKernels.end() ? &found->second : nullptr;
+}
+
+bool run_grid(const HostKernel& kernel, unsigned blocks, unsigned threads, unsigned shared_bytes, const void* job) {
+  constexpr std::byte kPoison{0x5A};
+  const std::span<std::byte> shared = std::as_writable_bytes(std::span(shared_memory));
+  gridDim = {blocks};
+  blockDim = {threads};
+  for (unsigned block = blocks; block-- > 0;) {
+    blockIdx = {block};
+    std::ranges::fill(shared, kPoison);
+    if (!run_block(threads, [&] { kernel.body(job); })) return false;
+    const auto unused = shared.subspan(shared_bytes);
+    if (std::ranges::count(unused, kPoison) != std::ssize(unused)) return false;
+  }
+  return true;
+}
+
+}  // namespace test
+}  // namespace warpmatch

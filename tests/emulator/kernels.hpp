@@ -1,0 +1,22 @@
+// The real kernel sources, compiled for the host in every shape.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace warpmatch::test {
+
+constexpr unsigned kEmulatedSharedBytes = 20 << 10;
+
+struct HostKernel {
+  void (*body)(const void* job);
+  std::size_t job_size;
+};
+
+// By KernelSpec::instance; null if there is none.
+const HostKernel* find_kernel(const std::string& instance);
+
+// False if a block hung, or wrote beyond its shared memory.
+bool run_grid(const HostKernel& kernel, unsigned blocks, unsigned threads, unsigned shared_bytes, const void* job);
+
+}  // namespace warpmatch::test

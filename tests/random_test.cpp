@@ -1,0 +1,139 @@
+// Seeded comparisons with the oracle, on every backend. $WARPMATCH_TEST_ROUNDS multiplies their number.
+#include "support/random.hpp"
+
+#include "base/machine.hpp"
+#include "support/backend.hpp"
+#include "support/compare.hpp"
+
+namespace warpmatch::test {
+namespace {
+
+using namespace std::string_view_literals;
+
+// The greatest sizes of a family of queries.
+struct Shape {
+  std::size_t rounds;
+  std::size_t patterns;
+  std::size_t least_length;
+  std::size_t length;
+  std::size_t errors;
+  std::size_t filler;  // Between planted matches.
+  std::size_t plants = 12;
+};
+
+std::string_view choose_letters(Random& random, SearchOptions& options) {
+  if (random.one_in(2)) {
+    options.alphabet = Alphabet::dna;
+    options.strands = random.pick({Strands::both, Strands::both, Strands::forward, Strands::reverse});
+    return random.pick({"ACGT"sv, "ACGTacgtUu"sv, "AT"sv, "ACGTACGTACGTACGTNRYSWKMBDHVn"sv});
+  }
+  options.ignore_case = random.one_in(2);
+  return random.pick({"ab"sv, "aAbB[{`"sv, "etaoinshrdluETA"sv, "a\0\xFF\xDF\n\r "sv});
+}
+
+Query make_query(Random& random, const Shape& shape) {
+  Query query;
+  SearchOptions& options = query.options;
+  const std::string_view letters = choose_letters(random, options);
+  options.max_errors = static_cast<unsigned>(random.between(shape.errors > 0 ? 1 : 0, shape.errors));
+  options.metric = random.one_in(3) ? Metric::hamming : Metric::edit;
+  options.report = random.one_in(3) ? Report::ends : Report::sites;
+  const std::size_t least = std::max<std::size_t>(shape.least_length, options.max_errors + 1);
+  for (std::size_t count = random.between(1, shape.patterns); count > 0; --count) {
+    // Some share a prefix with an earlier one.
+    std::string pattern = !query.patterns.empty() && random.one_in(4) ? query.patterns.back() : "";
+    pattern.resize(random.below(pattern.size() + 1));
+    pattern += random.text(shape.length, letters);
+    query.patterns.push_back(pattern.substr(0, random.between(least, shape.length)));
+  }
+  query.records.emplace_back();
+  for (std::size_t count = random.between(1, shape.plants); count > 0; --count) {
+    std::string plant = query.patterns[random.below(query.patterns.size())];
+    if (options.alphabet == Alphabet::dna && random.one_in(2)) plant = reverse_complement(plant);
+    plant = random.mutate(plant, random.below(options.max_errors + 2), options.metric == Metric::edit, letters);
+    const std::string filler = random.one_in(3) ? "" : random.text(random.below(shape.filler), letters) + '-';
+    // Records often part at or near a match's edge.
+    const std::size_t cut = random.one_in(4) ? random.below(std::min<std::size_t>(plant.size(), 4) + 1) : plant.size();
+    query.records.back() += filler + plant.substr(0, cut);
+    if (cut < plant.size() || random.one_in(6)) query.records.push_back(plant.substr(cut));
+  }
+  return query;
+}
+
+class RandomQueries : public BackendTest {
+ protected:
+  static void compare(const Shape& shape) {
+    const std::string factor(environment("WARPMATCH_TEST_ROUNDS"));
+    std::size_t hits = 0;
+    for (std::size_t seed = 0; seed < shape.rounds * (factor.empty() ? 1 : std::stoul(factor)); ++seed) {
+      Random random(seed);
+      Query query = make_query(random, shape);
+      const std::vector<Row> expected = oracle(query);
+      hits += expected.size();
+      const std::vector<Carrier> carriers = carriers_for(query, is_gpu());
+      for (const std::string& engine : engines_for(query)) {
+        for (const bool is_cut_up : {false, true}) {
+          const std::size_t few = 1 + (expected.size() / 20);
+          query.options.resources = {.device = device(), .threads = random.pick({1U, 3U})};
+          query.options.overrides = {.engine = engine,
+                                     .chunk_size = is_cut_up ? random.between(shape.filler / 4, 2 * shape.filler) : 0,
+                                     .hit_buffer = random.one_in(3) ? few : 0};
+          ASSERT_TRUE(finds(query, carriers[random.below(carriers.size())], expected)) << "seed " << seed;
+        }
+      }
+    }
+    EXPECT_GE(hits, shape.rounds);
+  }
+};
+
+TEST_P(RandomQueries, FewLiterals) {
+  compare({.rounds = 50, .patterns = 4, .least_length = 1, .length = 20, .errors = 0, .filler = 150});
+}
+
+TEST_P(RandomQueries, ManyLiterals) {
+  compare({.rounds = 12, .patterns = 60, .least_length = 3, .length = 40, .errors = 0, .filler = 300});
+}
+
+TEST_P(RandomQueries, ShortPatterns) {
+  compare({.rounds = 120, .patterns = 3, .least_length = 2, .length = 32, .errors = 5, .filler = 80});
+}
+
+TEST_P(RandomQueries, ManyShortPatterns) {
+  compare({.rounds = 20, .patterns = 40, .least_length = 10, .length = 40, .errors = 3, .filler = 100});
+}
+
+TEST_P(RandomQueries, PatternsOfSeveralWords) {
+  compare({.rounds = 60, .patterns = 8, .least_length = 30, .length = 140, .errors = 20, .filler = 200, .plants = 6});
+}
+
+TEST_P(RandomQueries, PatternsLongerThanWhatIsScanned) {
+  compare({.rounds = 8, .patterns = 1, .least_length = 1000, .length = 1300, .errors = 60, .filler = 900, .plants = 3});
+}
+
+TEST_P(RandomQueries, VeryManyErrors) {
+  compare({.rounds = 6, .patterns = 1, .least_length = 600, .length = 800, .errors = 300, .filler = 900, .plants = 2});
+}
+
+TEST_P(RandomQueries, TextsOfManyBlocks) {
+  compare({.rounds = 3, .patterns = 2, .least_length = 12, .length = 24, .errors = 0, .filler = 20000, .plants = 20});
+  compare({.rounds = 4, .patterns = 2, .least_length = 20, .length = 45, .errors = 2, .filler = 8000, .plants = 20});
+}
+
+// More keys than fit in a GPU's shared memory, which then holds a folded filter.
+TEST_P(RandomQueries, ALargeSet) {
+  Random random(1);
+  Query query{{}, {""}, {.resources = {.device = device()}}};
+  for (std::size_t count = 0; count < 40000; ++count) query.patterns.push_back(random.text(10, "abcdefghijklmnop"));
+  std::vector<Row> expected;
+  for (std::uint32_t pattern = 0; pattern < query.patterns.size(); pattern += 97) {
+    const std::size_t start = query.records[0].size();
+    query.records[0] += query.patterns[pattern] + '-';
+    expected.push_back({{.start = start, .end = start + 10, .pattern = pattern}, query.patterns[pattern], "10="});
+  }
+  EXPECT_TRUE(finds(query, Carrier::memory, expected));
+}
+
+WM_RUN_ON(all_backends(), RandomQueries);
+
+}  // namespace
+}  // namespace warpmatch::test

@@ -1,0 +1,34 @@
+// The slow, obvious search that judges every engine. It shares no code with the library.
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "warpmatch/warpmatch.hpp"
+
+namespace warpmatch::test {
+
+struct Query {
+  std::vector<std::string> patterns;
+  std::vector<std::string> records;
+  SearchOptions options{};
+};
+
+struct Row {
+  Hit hit;
+  std::string text;
+  std::string cigar;
+
+  friend bool operator==(const Row&, const Row&) = default;
+};
+
+// "record pattern strand start end cost cigar"
+std::string to_string(const Row& row);
+
+std::string reverse_complement(const std::string& pattern);
+
+// For the alphabets `bytes` and `dna`.
+std::vector<Row> oracle(const Query& query);
+
+}  // namespace warpmatch::test
