@@ -17,7 +17,6 @@ using FunctionHandle = struct FunctionTag*;
 
 // Values of CUresult and of the driver's enumerations.
 constexpr int kSuccess = 0;
-constexpr int kOutOfMemory = 2;
 constexpr int kMaxThreadsPerBlock = 1;
 constexpr int kProcessorCount = 16;
 constexpr int kMaxThreadsPerProcessor = 39;

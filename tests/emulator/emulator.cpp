@@ -24,9 +24,10 @@ constexpr int kLaunchFailed = 719;
 constexpr int kPinned = -1;
 constexpr unsigned kBlockThreads = 64;
 constexpr std::size_t kNever = ~std::size_t{0};
+constexpr std::align_val_t kAlignment{256};
 
 struct Allocation {
-  std::vector<char> bytes;
+  const char* end;
   int ordinal;  // Or kPinned.
 };
 
@@ -51,8 +52,8 @@ int current_ordinal() { return *reinterpret_cast<const int*>(contexts.back()); }
 const Allocation* holder(const void* address, std::size_t size) {
   auto found = state.allocations.upper_bound(address);
   if (found == state.allocations.begin()) return nullptr;
-  const std::vector<char>& bytes = (--found)->second.bytes;
-  return static_cast<const char*>(address) + size <= bytes.data() + bytes.size() ? &found->second : nullptr;
+  const Allocation& allocation = (--found)->second;
+  return static_cast<const char*>(address) + size <= allocation.end ? &allocation : nullptr;
 }
 
 void expect_on_device(const void* address, std::size_t size) {
@@ -73,15 +74,15 @@ int call(const std::function<void()>& action) {
 
 int allocate(void** address, std::size_t size, bool is_pinned) {
   return call([&] {
-    std::vector<char> bytes(size, 'A');  // Stale bytes that could pass for text.
-    *address = bytes.data();
-    state.allocations[*address] = {std::move(bytes), is_pinned ? kPinned : current_ordinal()};
+    *address = std::memset(operator new(size, kAlignment), 'A', size);  // Stale bytes that could pass for text.
+    state.allocations[*address] = {static_cast<char*>(*address) + size, is_pinned ? kPinned : current_ordinal()};
   });
 }
 
 int release(void* address) {
   const std::lock_guard lock(state.mutex);
   EXPECT_EQ(state.allocations.erase(address), 1);
+  operator delete(address, kAlignment);
   return kSuccess;
 }
 

@@ -1,0 +1,113 @@
+// The command, as a shell runs it.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "support/files.hpp"
+
+namespace warpmatch::test {
+namespace {
+
+class Command : public testing::Test {
+ protected:
+  Command() {
+    folder_.write("genome.fa.gz", gzip(">chr1 first\nCCGATC\nACACC\n>chr2\nttgtaatcgg\n"));
+    folder_.write("guides.fa", ">guide\nGATTACA\n");
+    folder_.write("notes.txt", "a [ERROR] here\r\nlanguage and Langage\n");
+  }
+
+  // Standard output with spaces for tabs, then standard error, then the status unless it is 0.
+  [[nodiscard]] std::string run(const std::string& script) const {
+    const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    folder_.write("script", fmt::format("unset WARPMATCH_DEVICE; PATH=\"{}:$PATH\"\n{}", programs, script));
+    const int status = std::system(fmt::format("cd '{}' && sh script >out 2>err </dev/null", folder_.path()).c_str());
+    std::string output = read_file(folder_.path("out")) + read_file(folder_.path("err"));
+    std::ranges::replace(output, '\t', ' ');
+    return status == 0 ? output : fmt::format("{}exit {}", output, WEXITSTATUS(status));
+  }
+
+  [[nodiscard]] testing::AssertionResult says(const std::string& script, std::string_view words) const {
+    const std::string output = run(script);
+    return testing::AssertionResult(output.find(words) != std::string::npos) << script << " gave " << output;
+  }
+
+ private:
+  Folder folder_;
+};
+
+TEST_F(Command, FindsGuidesOnBothStrands) {
+  EXPECT_EQ(run("warpmatch find -k 1 -f guides.fa genome.fa.gz"),
+            "file record pattern strand start end cost match cigar\n"
+            "genome.fa.gz chr1 guide + 2 9 1 GATCACA 3=1X3=\n"
+            "genome.fa.gz chr2 guide - 1 8 0 tgtaatc 7=\n");
+  EXPECT_EQ(run("warpmatch find --format bed --strand reverse GATTACA <genome.fa.gz"), "chr2 1 8 GATTACA 0 -\n");
+  EXPECT_EQ(run("cat genome.fa.gz | warpmatch find -ck1 -f guides.fa - genome.fa.gz"), "4\n");
+}
+
+TEST_F(Command, FindsWordsInLines) {
+  EXPECT_EQ(run("warpmatch find language notes.txt -i -k 1 --no-header"),
+            "notes.txt 2 language . 0 8 0 language 8=\nnotes.txt 2 language . 13 20 1 Langage 4=1I3=\n");
+  EXPECT_EQ(run("warpmatch find -c '[ERROR]' notes.txt"), "1\n");
+  EXPECT_EQ(run("warpmatch find -c -e -x -- notes.txt"), "0\n");
+}
+
+TEST_F(Command, EscapesEveryField) {
+  EXPECT_EQ(run(R"(printf 'a\t\033\377\\' >"$(printf 'x\ty')"; warpmatch find --no-header -f x?y x?y)"),
+            R"(x\ty 1 a\t\x1b\xff\\ . 0 5 0 a\t\x1b\xff\\ 5=)"
+            "\n");
+}
+
+TEST_F(Command, GoesOnAfterAFileThatCannotBeRead) {
+  EXPECT_EQ(run("warpmatch find -c here absent notes.txt"), "1\nwarpmatch: absent: No such file or directory\nexit 2");
+}
+
+TEST_F(Command, RefusesMistakes) {
+  for (const auto& [arguments, words] : {std::pair{"", "a command is needed"},
+                                         {"seek", "no command 'seek'"},
+                                         {"find", "a pattern is needed"},
+                                         {"find a --bogus", "--bogus is unknown"},
+                                         {"find a -k", "-k needs an argument"},
+                                         {"find a -k -1", "-k needs a whole number"},
+                                         {"find a -j 0", "from 1 up"},
+                                         {"find a --metric cosine", "one of edit, hamming"},
+                                         {"find a --max-memory 99999999999T", "needs a size"},
+                                         {"find -f -", "both the patterns and the text"},
+                                         {"find -k 7 -f guides.fa genome.fa.gz", "pattern 'guide'"},
+                                         {"find a notes.txt >/dev/full", "cannot write the output"}}) {
+    const std::string script = fmt::format("warpmatch {}", arguments);
+    EXPECT_TRUE(says(script, words));
+    EXPECT_TRUE(says(script, "\nexit 2"));
+  }
+}
+
+TEST_F(Command, SaysWhyAGpuCannotBeUsed) {
+  EXPECT_TRUE(says("CUDA_VISIBLE_DEVICES= warpmatch devices", "\ncuda: not usable: "));
+  EXPECT_TRUE(says("CUDA_VISIBLE_DEVICES= warpmatch find --device cuda a notes.txt", "exit 2"));
+}
+
+TEST_F(Command, LeavesCudaAloneForASmallFile) {
+  EXPECT_EQ(run("LD_DEBUG=libs warpmatch find a notes.txt 2>&1 | grep -c libcuda"), "0\nexit 1");
+  EXPECT_TRUE(says("LD_DEBUG=libs warpmatch devices", "libcuda"));
+}
+
+TEST_F(Command, EndsSilentlyWhenItsPipeCloses) {
+  EXPECT_EQ(run("trap '' PIPE; yes 2>/dev/null | warpmatch find --no-header y | head -n 1"), "- 1 y . 0 1 0 y 1=\n");
+}
+
+TEST_F(Command, AnswersAPipeBeforeItEnds) {
+  EXPECT_EQ(run("mkfifo seen; { echo abc; cat seen; } | warpmatch find --no-header b | { head -n 1; : >seen; }"),
+            "- 1 b . 1 2 0 b 1=\n");
+}
+
+TEST_F(Command, ExplainsItself) {
+  EXPECT_TRUE(says("warpmatch find --explain -k 1 -f guides.fa genome.fa.gz", "engine: myers for 2 patterns"));
+  EXPECT_TRUE(says("warpmatch find --stats -f guides.fa genome.fa.gz", "\ncpu: 21 bytes in "));
+  EXPECT_TRUE(says("warpmatch find --help", "--max-errors N"));
+  EXPECT_TRUE(says("warpmatch --version", "warpmatch 0."));
+}
+
+}  // namespace
+}  // namespace warpmatch::test

@@ -1,0 +1,142 @@
+// The real NVRTC, which needs no GPU; the kernel cache; and the driver's declarations.
+#include <gtest/gtest.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <set>
+
+#include "base/machine.hpp"
+#include "gpu/engines.hpp"
+#include "support/files.hpp"
+#include "support/random.hpp"
+
+#if __has_include(<cuda.h>)
+#include <cuda.h>
+#endif
+
+namespace warpmatch::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Every family, and each side of every choice of shape.
+std::vector<gpu::KernelSpec> sample_kernels(const gpu::Properties& properties) {
+  std::vector<Plan> plans;
+  for (const bool ignore_case : {false, true}) {
+    for (const char* engine : {"literal", "literal-set"}) {
+      plans.emplace_back(PatternList{"word", "longer word"},
+                         SearchOptions{.ignore_case = ignore_case, .overrides = {.engine = engine}});
+    }
+  }
+  for (const std::size_t count : {1U, 2U, 9U}) {
+    plans.emplace_back(PatternList(std::vector<std::string>(count, "short")), SearchOptions{.max_errors = 1});
+  }
+  for (const unsigned errors : {1U, 50U, 400U}) {
+    plans.emplace_back(PatternList{Random(1).text(1000)}, SearchOptions{.max_errors = errors});
+  }
+  std::vector specs{gpu::gather_kernel(properties)};
+  std::set<std::string> seen;
+  for (const Plan& plan : plans) {
+    for (const Group& group : plan.groups) {
+      const gpu::KernelSpec spec = gpu::kernel_for(group, properties);
+      if (seen.insert(spec.instance()).second) specs.push_back(spec);
+    }
+  }
+  return specs;
+}
+
+class Nvrtc : public testing::TestWithParam<int> {};
+
+// Skipped where there is no NVRTC, unless $WARPMATCH_TEST_NVRTC is set.
+TEST_P(Nvrtc, CompilesEveryKernel) {
+  std::unique_ptr<gpu::Compiler> compiler;
+  try {
+    compiler = gpu::load_nvrtc(13000);
+  } catch (const Error& error) {
+    if (environment("WARPMATCH_TEST_NVRTC").empty()) GTEST_SKIP() << error.what();
+    throw;
+  }
+  const int architecture = GetParam();
+  const auto specs = sample_kernels({.name = "", .threads_per_processor = architecture == 75 ? 1024U : 2048U, .threads_per_block = 1024});
+  EXPECT_EQ(specs.size(), 13);
+  std::set<std::string> keys;
+  for (const gpu::KernelSpec& spec : specs) {
+    EXPECT_TRUE(compiler->compile(spec, architecture).starts_with("\177ELF")) << spec.instance();
+    EXPECT_TRUE(keys.insert(compiler->cache_key(spec, architecture)).second);
+    EXPECT_NE(compiler->cache_key(spec, architecture), compiler->cache_key(spec, 80));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(For, Nvrtc, testing::Values(75, 90), testing::PrintToStringParamName());
+
+TEST(KernelCache, ReturnsWhatWasStoredUnderTheSameKey) {
+  const Folder folder;
+  const gpu::KernelCache cache(folder.path("a/b"));
+  EXPECT_EQ(cache.load("key"), std::nullopt);
+  cache.store("key", "code");
+  EXPECT_EQ(cache.load("key"), "code");
+  EXPECT_EQ(cache.load("other"), std::nullopt);
+  EXPECT_EQ(fs::status(folder.path("a/b")).permissions(), fs::perms::owner_all);
+}
+
+TEST(KernelCache, AnyDamageIsAMiss) {
+  const Folder folder;
+  const gpu::KernelCache cache(folder.path());
+  cache.store("key", "code");
+  const std::string name = fs::directory_iterator(folder.path())->path().filename();
+  const std::string whole = read_file(folder.path(name));
+  for (std::size_t at = 0; at < whole.size(); ++at) {
+    std::string flipped = whole;
+    flipped[at] ^= 1;
+    for (const std::string& damaged : {flipped, whole.substr(0, at)}) {
+      folder.write(name, damaged);
+      EXPECT_EQ(cache.load("key"), std::nullopt) << at;
+    }
+  }
+}
+
+TEST(KernelCache, DistrustsAFolderThatOthersCanWrite) {
+  const Folder folder;
+  const gpu::KernelCache cache(folder.path());
+  cache.store("key", "code");
+  fs::permissions(folder.path(), fs::perms::all);
+  EXPECT_EQ(cache.load("key"), std::nullopt);
+}
+
+TEST(KernelCache, EvictsOnlyItsOwnFiles) {
+  const Folder folder;
+  const std::string other = folder.write("notes", std::string(9000, 'n'));
+  const gpu::KernelCache cache(folder.path(), 3500);
+  for (int key = 0; key < 8; ++key) cache.store(std::to_string(key), std::string(1000, 'c'));
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 4);
+  EXPECT_TRUE(fs::exists(other));
+}
+
+#ifdef CUDA_VERSION
+template <class Result, class... Parameters>
+std::vector<std::size_t> sizes_of(Result (* /*function*/)(Parameters...)) {
+  return {sizeof(Result), sizeof(Parameters)...};  // NOLINT(bugprone-sizeof-expression)
+}
+
+TEST(Driver, AgreesWithCudasHeader) {
+#define WM_COMPARE(name, parameters) \
+  EXPECT_EQ(sizes_of(decltype(&::name){}), sizes_of(static_cast<int(*) parameters>(nullptr))) << #name;  // NOLINT
+  using namespace gpu;  // NOLINT(google-build-using-namespace)
+  WM_DRIVER_FUNCTIONS(WM_COMPARE)
+  EXPECT_EQ(kSuccess, CUDA_SUCCESS);
+  EXPECT_EQ(kMaxThreadsPerBlock, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  EXPECT_EQ(kProcessorCount, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  EXPECT_EQ(kMaxThreadsPerProcessor, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+  EXPECT_EQ(kComputeMajor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+  EXPECT_EQ(kComputeMinor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  EXPECT_EQ(kMaxSharedPerBlock, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+  EXPECT_EQ(kFunctionMaxDynamicShared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+  EXPECT_EQ(kPointerMemoryType, CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+  EXPECT_EQ(kPointerDeviceOrdinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
+  EXPECT_EQ(kMemoryTypeDevice, CU_MEMORYTYPE_DEVICE);
+  EXPECT_EQ(kStreamNonBlocking, CU_STREAM_NON_BLOCKING);
+}
+#endif
+
+}  // namespace
+}  // namespace warpmatch::test

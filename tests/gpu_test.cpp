@@ -1,0 +1,89 @@
+// Choosing GPUs, and what happens when one fails.
+#include "support/backend.hpp"
+#include "support/compare.hpp"
+#include "support/files.hpp"
+#include "support/gpu_copy.hpp"
+#include "support/random.hpp"
+
+namespace warpmatch::test {
+namespace {
+
+Query small_query(const std::string& device) {
+  return {{"ACGTAC"},
+          {Random(2).text(1500)},
+          {.max_errors = 1,
+           .resources = {.device = device, .threads = 2},
+           .overrides = {.chunk_size = 300, .hit_buffer = 4}}};
+}
+
+using GpuText = BackendTest;
+
+TEST_P(GpuText, NeedsNoAlignment) {
+  const std::string text = "needle" + Random(3).text(100, "nedl") + "needle";
+  for (const auto& [errors, engine] : {std::pair{0U, "literal"}, {0U, "literal-set"}, {1U, "myers"}}) {
+    const Query query{{"needle"}, {text}, {.max_errors = errors, .overrides = {.engine = engine}}};
+    const Searcher searcher({"needle"}, query.options);
+    for (std::size_t misalignment = 0; misalignment <= 16; ++misalignment) {
+      const GpuCopy copy(std::as_bytes(std::span(text)), misalignment);
+      EXPECT_EQ(to_strings(rows_of(searcher, DeviceText{copy.data<char>(), text.size()})), to_strings(oracle(query)));
+    }
+  }
+}
+
+TEST_P(GpuText, IsRefusedWhereItCannotBeSearched) {
+  const std::string text = "abc";
+  const GpuCopy copy(std::as_bytes(std::span(text)));
+  const auto count = [](const SearchOptions& options, const void* bytes) {
+    return [=] { (void)Searcher({"ab"}, options).count(DeviceText{bytes, 3}); };
+  };
+  EXPECT_TRUE(is_refused(ErrorKind::request, "not in a GPU's memory", count({}, text.data())));
+  EXPECT_TRUE(is_refused(ErrorKind::request, "device is cpu", count({.resources = {"cpu"}}, copy.data<char>())));
+  EXPECT_TRUE(is_refused(ErrorKind::request, "utf8", count({.max_errors = 1, .alphabet = Alphabet::utf8}, copy.data<char>())));
+}
+
+WM_RUN_ON(gpu_backends(), GpuText);
+
+TEST(EmulatedGpu, SeveralShareTheWork) {
+  const Emulator emulator;
+  const Query query = small_query("cuda:0,1");
+  const Searcher searcher(PatternList(query.patterns), query.options);
+  EXPECT_EQ(to_strings(rows_of(searcher, query.records[0])), to_strings(oracle(query)));
+  EXPECT_EQ(searcher.usage().devices.size(), 2);
+  EXPECT_TRUE(is_refused(ErrorKind::device, "no GPU cuda:2", [] { Searcher({"a"}, {.resources = {"cuda:2"}}); }));
+}
+
+TEST(EmulatedGpu, AFaultAtAnyCallIsAnErrorUnderCuda) {
+  Query query = small_query("cuda");
+  query.options.resources.threads = 1;
+  for (std::size_t calls = 0;; ++calls) {
+    const Emulator emulator;
+    Emulator::fail_after(calls);
+    const auto refusal = is_refused(ErrorKind::device, "an injected fault", [&] {
+      (void)Searcher(PatternList(query.patterns), query.options).find_all(query.records[0]);
+    });
+    if (!Emulator::has_failed()) {
+      EXPECT_GT(calls, 40);
+      break;
+    }
+    ASSERT_TRUE(refusal) << calls;
+  }
+}
+
+TEST(EmulatedGpu, KernelsAreCompiledOnceAcrossProcesses) {
+  const Folder folder;
+  for (const std::size_t compilations : {1U, 0U}) {
+    const Emulator emulator(folder.path("cache"));
+    for (const char* pattern : {"first", "other"}) EXPECT_EQ(Searcher({pattern}, {.resources = {"cuda"}}).count(pattern), 1);
+    EXPECT_EQ(Emulator::compilations(), compilations);
+  }
+}
+
+TEST(EmulatedGpu, AutoLeavesItAloneForASmallJob) {
+  const Emulator emulator;
+  Emulator::fail_after(0);
+  EXPECT_EQ(Searcher({"a"}, {.resources = {"auto"}}).count(std::string(kMiB, 'a')), kMiB);
+  EXPECT_FALSE(Emulator::has_failed());
+}
+
+}  // namespace
+}  // namespace warpmatch::test

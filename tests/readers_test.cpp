@@ -1,0 +1,162 @@
+// Files as people save them, cut at every byte; and damaged ones.
+#include <fmt/core.h>
+
+#include "base/arithmetic.hpp"
+#include "support/compare.hpp"
+#include "support/files.hpp"
+#include "support/random.hpp"
+
+namespace warpmatch::test {
+namespace {
+
+using namespace std::string_literals;
+using Strings = std::vector<std::string>;
+
+// "name:start" for each ACGT.
+Strings places_in(const std::string& path, InputFormat format, std::size_t chunk_size) {
+  Strings places;
+  const Searcher searcher({"ACGT"}, {.resources = {.device = "cpu", .threads = 3}, .overrides = {.chunk_size = chunk_size}});
+  searcher.find(File(path, format), [&](std::span<const Match> matches) {
+    for (const Match& match : matches) places.push_back(fmt::format("{}:{}", match.record_name, match.hit.start));
+    return true;
+  });
+  return places;
+}
+
+void expect_places(const std::string& content, const Strings& expected, InputFormat format = InputFormat::automatic) {
+  const Folder folder;
+  const std::size_t half = content.size() / 2;
+  for (const std::string& bytes : {content, gzip(content.substr(0, half)) + gzip("") + gzip(content.substr(half))}) {
+    const std::string path = folder.write("text", bytes);
+    for (std::size_t chunk_size = 0; chunk_size <= content.size(); ++chunk_size) {
+      ASSERT_EQ(places_in(path, format, chunk_size), expected) << escape(content) << " in chunks of " << chunk_size;
+    }
+  }
+}
+
+void expect_refusal(const std::string& content, std::string_view words, InputFormat format = InputFormat::automatic) {
+  const Folder folder;
+  const std::string path = folder.write("text", content);
+  for (const std::size_t chunk_size : {0U, 1U, 7U}) {
+    EXPECT_TRUE(is_refused(ErrorKind::input, words, [&] { places_in(path, format, chunk_size); })) << escape(content);
+  }
+}
+
+TEST(Lines, AreNumberedWhateverTheirEnds) {
+  for (const char* content : {"xACGT\n\nAC\nGT ACGT\n", "xACGT\r\n\r\nAC\r\nGT ACGT", "\xEF\xBB\xBFxACGT\n\r\nAC\nGT ACGT\r"}) {
+    expect_places(content, {"1:1", "4:3"});
+  }
+  expect_places("", {});
+}
+
+TEST(Raw, KeepsEveryByte) { expect_places("\xEF\xBB\xBF>\r\n\0ACGT"s, {".:7"}, InputFormat::raw); }
+
+TEST(Fasta, GivesTheSameHitsHoweverItIsLaidOut) {
+  for (const char* content : {">one\nTACGTAC\n>empty\n>two\nGTACGT\n", ">one ACGT>\nTAC\nGTA\nC\n>empty\n\n>two\tx\nGTAC\nGT",
+                              "\xEF\xBB\xBF\r\n>one\r\nTA\r\nCGTAC\r\n\r\n>empty\r\n> two \r\n GT AC\tGT \r\n"}) {
+    expect_places(content, {"one:1", "two:2"});
+  }
+}
+
+TEST(Fasta, NamesItsFaults) {
+  expect_refusal("\nACGT\n>a\nACGT\n", "line 2: FASTA must begin", InputFormat::fasta);
+  expect_refusal(">a\nACGTACGTACGT\nACGT>b\nACGT\n", "line 3: there is a '>' inside");
+  expect_refusal(">a\rACGT\r>b\rACGT\r", "CR alone");
+  const Folder folder;
+  const std::string path = folder.write("text.fa", fmt::format(">{:n<70000}\nACGT\n", ""));
+  EXPECT_TRUE(is_refused(ErrorKind::input, "name is longer", [&] { places_in(path, InputFormat::automatic, 1000); }));
+}
+
+TEST(Fastq, GivesTheSameHitsHoweverItIsLaidOut) {
+  for (const char* content : {"@one\nTACGT\n+\n@ACGT\n@empty\n\n+\n\n@two\nGTACGT\n+two\n+ACGT@\n",
+                              "@one x\r\nTAC\r\nGT\r\n+\r\n@@@\r\n+@\r\n\r\n@two\r\nGTACGT\r\n+\r\n>IIIII"}) {
+    expect_places(content, {"one:1", "two:2"});
+  }
+}
+
+TEST(Fastq, NamesItsFaults) {
+  const std::string good = "@a\nACGT\n+\nIIII\n";
+  expect_refusal(good + "@b\nACGT\n+\nII", "line 5: this FASTQ record is cut short");
+  expect_refusal(good + "@b\nACGT\n", "line 5: this FASTQ record is cut short");
+  expect_refusal(good + "@b\nACGT\n+\nIIIII\n", "line 5: this FASTQ record's quality and sequence differ");
+  expect_refusal(good + "@b\nACGT\n@c\n", "line 5: this FASTQ record has no '+'");
+  expect_refusal(good + "ACGT\n", "line 5: a FASTQ record must begin");
+}
+
+TEST(Gzip, EveryTruncationIsAnError) {
+  const std::string whole = gzip(Random(1).text(200) + '\n');
+  for (std::size_t size = 2; size < whole.size(); ++size) expect_refusal(whole.substr(0, size), "truncated");
+}
+
+TEST(Gzip, DamageIsAnErrorButPaddingIsNot) {
+  std::string bytes = gzip("ACGT\n");
+  const Folder folder;
+  EXPECT_EQ(places_in(folder.write("text", bytes + "\0\0\0"s), InputFormat::automatic, 0), Strings{"1:0"});
+  expect_refusal(bytes + "junk", "other bytes follow");
+  bytes[bytes.size() - 6] ^= 1;
+  expect_refusal(bytes, "checksum");
+}
+
+TEST(Files, LargeOnesAreReadInParallel) {
+  std::string content;
+  Strings expected;
+  for (std::size_t record = 0; content.size() < 300 * kKiB; ++record) {
+    content += fmt::format(">r{}\n{}AC\nGT\n", record, std::string(record % 700, 'T'));
+    expected.push_back(fmt::format("r{}:{}", record, record % 700));
+  }
+  const Folder folder;
+  const std::string path = folder.write("text", content);
+  for (const std::size_t chunk_size : {0U, 999U}) EXPECT_EQ(places_in(path, InputFormat::automatic, chunk_size), expected);
+}
+
+TEST(Files, ThoseThatWouldGiveNoHitsAreRefused) {
+  expect_refusal("\xFD\x37zXZ\0rest"s, "xz");
+  expect_refusal("BZh91AY&SY", "bzip2");
+  expect_refusal(gzip("BAM\1rest"), "samtools");
+  expect_refusal("PK\3\4rest", "zip");
+  expect_refusal("\xFF\xFE" "A\0C\0G\0T\0"s, "UTF-16");
+  EXPECT_TRUE(is_refused(ErrorKind::input, "/absent: No such file", [] { File("/absent"); }));
+  EXPECT_TRUE(is_refused(ErrorKind::input, "directory", [] { File("/"); }));
+}
+
+TEST(Files, AreToldByTheirContent) {
+  using enum InputFormat;
+  const Folder folder;
+  for (const auto& [content, format, alphabet] :
+       {std::tuple{">a\nACGTNNacgu\n", fasta, Alphabet::dna}, {">p\nMKVLAAGIVGLLLAQWERTY\n", fasta, Alphabet::bytes},
+        {"@r\nACGT\n+\nIIII\n", fastq, Alphabet::dna}, {"> On Monday you wrote:\nI agree.\n", lines, Alphabet::utf8},
+        {"@echo off\nrem hello\n", lines, Alphabet::utf8}, {"ACGT\n", lines, Alphabet::utf8}}) {
+    const File file(folder.write("text", content));
+    EXPECT_EQ(file.format(), format) << content;
+    EXPECT_EQ(file.alphabet(), alphabet) << content;
+  }
+}
+
+Strings patterns_in(const std::string& name, const std::string& content, const PatternFileOptions& options = {}) {
+  const Folder folder;
+  PatternList patterns;
+  patterns.add_file(folder.write(name, content), options);
+  Strings entries;
+  for (std::size_t i = 0; i < patterns.size(); ++i) entries.push_back(fmt::format("{}={}", patterns.name(i), patterns.text(i)));
+  return entries;
+}
+
+TEST(PatternFiles, AreLinesOrFasta) {
+  EXPECT_EQ(patterns_in("p", "\xEF\xBB\xBF" "a b \r\n\r\n>c"), (Strings{"a b =a b ", ">c=>c"}));
+  EXPECT_EQ(patterns_in("p", " AC \n \n", {.trim = true}), Strings{"AC=AC"});
+  EXPECT_EQ(patterns_in("p.FA.gz", gzip(">g1 x\r\nAC\r\nGT\r\n>g2\nT")), (Strings{"g1=ACGT", "g2=T"}));
+  EXPECT_EQ(patterns_in("p", ">g\nAC\n", {.text_is_sequences = true}), Strings{"g=AC"});
+  EXPECT_EQ(patterns_in("p", ">g\nAC\n"), (Strings{">g=>g", "AC=AC"}));
+}
+
+TEST(PatternFiles, AFaultLeavesTheListUnchanged) {
+  const Folder folder;
+  PatternList patterns{"kept"};
+  EXPECT_TRUE(is_refused(ErrorKind::input, "line 3: pattern 'b' is empty",
+                         [&] { patterns.add_file(folder.write("p.fa", ">a\nAC\n>b\n")); }));
+  ASSERT_EQ(patterns.size(), 1);
+  EXPECT_EQ(patterns.text(0), "kept");
+}
+
+}  // namespace
+}  // namespace warpmatch::test

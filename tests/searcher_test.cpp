@@ -1,0 +1,158 @@
+// The library's promises beyond the hits: sinks, sharing, limits and refusals.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "support/backend.hpp"
+#include "support/compare.hpp"
+#include "support/files.hpp"
+#include "support/random.hpp"
+
+namespace warpmatch::test {
+namespace {
+
+class Searching : public BackendTest {
+ protected:
+  static SearchOptions in_small_chunks(SearchOptions options = {}) {
+    options.resources = {.device = device(), .threads = 4};
+    options.overrides.chunk_size = 1000;
+    return options;
+  }
+};
+
+TEST_P(Searching, ASinkCanStop) {
+  int calls = 0;
+  Searcher({"a"}, in_small_chunks()).find(std::string(50000, 'a'), [&](auto) { return ++calls < 2; });
+  EXPECT_EQ(calls, 2);
+}
+
+TEST_P(Searching, WhatASinkThrowsComesOutAndHarmsNothing) {
+  const Searcher searcher({"a"}, in_small_chunks());
+  const std::string text(20000, 'a');
+  EXPECT_THROW(searcher.find(text, [](auto) -> bool { throw std::domain_error("sink"); }), std::domain_error);
+  EXPECT_EQ(searcher.count(text), text.size());
+}
+
+TEST_P(Searching, ThreadsShareASearcher) {
+  const Query query{{"ACGTAC", "TTGACA"}, {Random(1).text(9000)}, in_small_chunks({.max_errors = 1})};
+  const Searcher searcher(PatternList(query.patterns), query.options);
+  std::array<std::vector<Row>, 4> results;
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(results.size());
+    for (auto& rows : results) threads.emplace_back([&] { rows = rows_of(searcher, query.records[0]); });
+  }
+  for (const auto& rows : results) EXPECT_EQ(to_strings(rows), to_strings(oracle(query)));
+}
+
+TEST_P(Searching, DenseHitsPassThroughABufferOfOne) {
+  for (const unsigned errors : {0U, 2U}) {
+    Query query{{"aaaa", "aaaa", "aaab"}, {std::string(150, 'a') + "baab"}, in_small_chunks({.max_errors = errors})};
+    query.options.overrides.hit_buffer = 1;
+    EXPECT_TRUE(finds(query, Carrier::memory, oracle(query)));
+  }
+}
+
+TEST_P(Searching, ManyRowsStayInOrder) {
+  constexpr std::size_t kLetters = 150000;
+  std::string expected;
+  for (std::size_t i = 0; i < kLetters; ++i) {
+    expected.append(".\t").append(std::to_string(i)).append("\t").append(std::to_string(i + 1)).append("\ta\t0\t.\n");
+  }
+  std::string rows;
+  const Searcher searcher({"a"}, {.resources = {.device = device(), .threads = 4}, .overrides = {.chunk_size = 60000}});
+  searcher.write_rows(std::string(kLetters, 'a'), RowFormat::bed, [&](std::string_view part) {
+    rows += part;
+    return true;
+  });
+  EXPECT_TRUE(rows == expected);
+}
+
+TEST_P(Searching, AColumnMayBeASlice) {
+  const std::vector<std::int64_t> offsets{3, 6, 8};
+  EXPECT_EQ(to_strings(rows_of(Searcher({"ab"}, in_small_chunks()), Column{"ababab_ab", offsets})),
+            std::vector<std::string>{"0 0 . 1 3 0 2="});
+}
+
+TEST_P(Searching, UsageNamesTheDeviceThatScanned) {
+  const Searcher searcher({"b"}, in_small_chunks());
+  EXPECT_EQ(searcher.count(std::string(4321, 'a')), 0);
+  ASSERT_EQ(searcher.usage().devices.size(), 1);
+  EXPECT_EQ(searcher.usage().devices[0].name, is_gpu() ? "cuda:0" : "cpu");
+  EXPECT_EQ(searcher.usage().devices[0].bytes, 4321);
+}
+
+WM_RUN_ON(all_backends(), Searching);
+
+TEST(Searcher, WorksInAForkedChild) {
+  const Searcher searcher({"a"}, {.resources = {.device = "cpu", .threads = 3}, .overrides = {.chunk_size = 10}});
+  ASSERT_EQ(searcher.count(std::string(500, 'a')), 500);
+  const pid_t child = fork();
+  if (child == 0) _exit(searcher.count(std::string(500, 'a')) == 500 ? 0 : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
+TEST(Searcher, RefusesWhatItCannotSearch) {
+  const std::vector<std::tuple<std::string, SearchOptions, std::string>> requests{
+      {"", {}, "is empty"},
+      {"abc", {.max_errors = 3}, "less than its length"},
+      {"abc", {.max_errors = 65536}, "above the limit"},
+      {"ACXT", {.alphabet = Alphabet::dna}, "'X', which is not an IUPAC"},
+      {"a\x1B[2J", {.alphabet = Alphabet::dna}, "'a\\x1b[2J'"},
+      {"\xFF", {.alphabet = Alphabet::utf8}, "not valid UTF-8"},
+      {"café", {.max_errors = 1, .alphabet = Alphabet::utf8}, "not ASCII"},
+      {"café", {.alphabet = Alphabet::utf8, .ignore_case = true}, "not ASCII"},
+      {"abc", {.strands = Strands::reverse}, "only DNA"},
+      {"abc", {.resources = {.device = "tpu"}}, "no device 'tpu'"},
+      {"abc", {.resources = {.device = "cuda:0,"}}, "no device"},
+      {"abc", {.resources = {.threads = 5000}}, "above the limit"},
+      {"abc", {.overrides = {.engine = "fast"}}, "no engine 'fast'"},
+      {"abc", {.max_errors = 1, .overrides = {.engine = "literal"}}, "only exact"}};
+  for (const auto& request : requests) {
+    EXPECT_TRUE(is_refused(ErrorKind::request, std::get<2>(request),
+                           [&] { const Searcher searcher({std::get<0>(request)}, std::get<1>(request)); }));
+  }
+}
+
+TEST(Searcher, RefusesWrongOffsets) {
+  for (const std::vector<std::int64_t>& offsets : {std::vector<std::int64_t>{0, 4}, {-1, 2}, {0, 2, 1}}) {
+    EXPECT_TRUE(is_refused(ErrorKind::request, "offsets", [&] { (void)Searcher({"a"}).count(Column{"abc", offsets}); }));
+  }
+}
+
+TEST(Searcher, KeepsWithinItsMemory) {
+  const std::string text(200000, 'a');
+  const Searcher searcher({"a"}, {.resources = {.device = "cpu", .max_memory = kMiB}});
+  EXPECT_TRUE(is_refused(ErrorKind::memory, "keeping all the hits", [&] { (void)searcher.find_all(text); }));
+  EXPECT_EQ(rows_of(searcher, text).size(), text.size());
+  EXPECT_TRUE(is_refused(ErrorKind::memory, "limit is 100;", [] { Searcher({"a"}, {.resources = {.max_memory = 100}}); }));
+}
+
+TEST(Searcher, SearchesAFileOnce) {
+  const Folder folder;
+  File file(folder.write("text", "aa\n"));
+  const Searcher searcher({"a"});
+  EXPECT_EQ(searcher.count(file), 2);
+  EXPECT_TRUE(is_refused(ErrorKind::request, "only once", [&] { (void)searcher.count(file); }));
+}
+
+TEST(Utf8, PositionsAreBytesAndTheCigarCountsCodePoints) {
+  EXPECT_EQ(to_strings(rows_of(Searcher({"né"}, {.alphabet = Alphabet::utf8}), "\xFFé né")),
+            std::vector<std::string>{"0 0 . 4 7 0 2="});
+}
+
+TEST(Utf8, TextThatBytesWouldGetWrongIsRefusedAtAnySeam) {
+  for (std::size_t chunk_size = 1; chunk_size < 8; ++chunk_size) {
+    SearchOptions options{.alphabet = Alphabet::utf8, .ignore_case = true, .overrides = {.chunk_size = chunk_size}};
+    EXPECT_EQ(Searcher({"k"}, options).count("é K k"), 2);
+    EXPECT_TRUE(is_refused(ErrorKind::input, "Kelvin", [&] { (void)Searcher({"k"}, options).count("ab \u212A"); }));
+    options.max_errors = 1;
+    EXPECT_TRUE(is_refused(ErrorKind::input, "not ASCII", [&] { (void)Searcher({"cafe"}, options).count("a café"); }));
+  }
+}
+
+}  // namespace
+}  // namespace warpmatch::test
