@@ -1,6 +1,7 @@
 // Byte passes on every instruction set, escapes, and cgroup limits.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/bytes.hpp"
@@ -17,7 +18,8 @@ namespace {
 void expect_plain_loops_agree(const std::string& text) {
   std::string letters;
   std::vector<std::uint32_t> spaces;
-  for (std::uint32_t at = 0; at < text.size(); ++at) is_space(text[at]) ? spaces.push_back(at) : letters.push_back(text[at]);
+  for (std::uint32_t at = 0; at < text.size(); ++at)
+    is_space(text[at]) ? spaces.push_back(at) : letters.push_back(text[at]);
   std::vector<std::uint32_t> found;
   find_white_space(text, found);
   EXPECT_EQ(found, spaces);
@@ -33,7 +35,8 @@ TEST(Bytes, AgreeWithPlainLoops) {
   for (const Isa isa : supported_isas()) {
     set_active_isa(isa);
     for (std::size_t size = 0; size < 400; ++size) {
-      expect_plain_loops_agree(random.text(size, size % 2 == 0 ? "a \t\n\r\v\f\b\x0E" : "abcdefghijklmnopqrstuvwxyz\n\x89"));
+      expect_plain_loops_agree(
+          random.text(size, size % 2 == 0 ? "a \t\n\r\v\f\b\x0E" : "abcdefghijklmnopqrstuvwxyz\n\x89"));
     }
   }
   set_active_isa(supported_isas().front());

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 
@@ -55,9 +56,8 @@ TEST_F(Command, FindsWordsInLines) {
 }
 
 TEST_F(Command, EscapesEveryField) {
-  EXPECT_EQ(run(R"(printf 'a\t\033\377\\' >"$(printf 'x\ty')"; warpmatch find --no-header -f x?y x?y)"),
-            R"(x\ty 1 a\t\x1b\xff\\ . 0 5 0 a\t\x1b\xff\\ 5=)"
-            "\n");
+  EXPECT_EQ(run("printf 'a\\t\\033\\377\\\\' >'x\ty'; warpmatch find --no-header -f x?y x?y"),
+            "x\\ty 1 a\\t\\x1b\\xff\\\\ . 0 5 0 a\\t\\x1b\\xff\\\\ 5=\n");
 }
 
 TEST_F(Command, GoesOnAfterAFileThatCannotBeRead) {

@@ -57,7 +57,8 @@ TEST_P(Nvrtc, CompilesEveryKernel) {
     throw;
   }
   const int architecture = GetParam();
-  const auto specs = sample_kernels({.name = "", .threads_per_processor = architecture == 75 ? 1024U : 2048U, .threads_per_block = 1024});
+  const auto specs = sample_kernels(
+      {.name = "", .threads_per_processor = architecture == 75 ? 1024U : 2048U, .threads_per_block = 1024});
   EXPECT_EQ(specs.size(), 13);
   std::set<std::string> keys;
   for (const gpu::KernelSpec& spec : specs) {

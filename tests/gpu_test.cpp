@@ -38,7 +38,8 @@ TEST_P(GpuText, IsRefusedWhereItCannotBeSearched) {
   };
   EXPECT_TRUE(is_refused(ErrorKind::request, "not in a GPU's memory", count({}, text.data())));
   EXPECT_TRUE(is_refused(ErrorKind::request, "device is cpu", count({.resources = {"cpu"}}, copy.data<char>())));
-  EXPECT_TRUE(is_refused(ErrorKind::request, "utf8", count({.max_errors = 1, .alphabet = Alphabet::utf8}, copy.data<char>())));
+  EXPECT_TRUE(
+      is_refused(ErrorKind::request, "utf8", count({.max_errors = 1, .alphabet = Alphabet::utf8}, copy.data<char>())));
 }
 
 WM_RUN_ON(gpu_backends(), GpuText);
@@ -73,7 +74,8 @@ TEST(EmulatedGpu, KernelsAreCompiledOnceAcrossProcesses) {
   const Folder folder;
   for (const std::size_t compilations : {1U, 0U}) {
     const Emulator emulator(folder.path("cache"));
-    for (const char* pattern : {"first", "other"}) EXPECT_EQ(Searcher({pattern}, {.resources = {"cuda"}}).count(pattern), 1);
+    for (const char* pattern : {"first", "other"})
+      EXPECT_EQ(Searcher({pattern}, {.resources = {"cuda"}}).count(pattern), 1);
     EXPECT_EQ(Emulator::compilations(), compilations);
   }
 }

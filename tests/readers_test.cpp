@@ -15,7 +15,8 @@ using Strings = std::vector<std::string>;
 // "name:start" for each ACGT.
 Strings places_in(const std::string& path, InputFormat format, std::size_t chunk_size) {
   Strings places;
-  const Searcher searcher({"ACGT"}, {.resources = {.device = "cpu", .threads = 3}, .overrides = {.chunk_size = chunk_size}});
+  const Searcher searcher({"ACGT"},
+                          {.resources = {.device = "cpu", .threads = 3}, .overrides = {.chunk_size = chunk_size}});
   searcher.find(File(path, format), [&](std::span<const Match> matches) {
     for (const Match& match : matches) places.push_back(fmt::format("{}:{}", match.record_name, match.hit.start));
     return true;
@@ -43,7 +44,8 @@ void expect_refusal(const std::string& content, std::string_view words, InputFor
 }
 
 TEST(Lines, AreNumberedWhateverTheirEnds) {
-  for (const char* content : {"xACGT\n\nAC\nGT ACGT\n", "xACGT\r\n\r\nAC\r\nGT ACGT", "\xEF\xBB\xBFxACGT\n\r\nAC\nGT ACGT\r"}) {
+  for (const char* content :
+       {"xACGT\n\nAC\nGT ACGT\n", "xACGT\r\n\r\nAC\r\nGT ACGT", "\xEF\xBB\xBFxACGT\n\r\nAC\nGT ACGT\r"}) {
     expect_places(content, {"1:1", "4:3"});
   }
   expect_places("", {});
@@ -52,8 +54,9 @@ TEST(Lines, AreNumberedWhateverTheirEnds) {
 TEST(Raw, KeepsEveryByte) { expect_places("\xEF\xBB\xBF>\r\n\0ACGT"s, {".:7"}, InputFormat::raw); }
 
 TEST(Fasta, GivesTheSameHitsHoweverItIsLaidOut) {
-  for (const char* content : {">one\nTACGTAC\n>empty\n>two\nGTACGT\n", ">one ACGT>\nTAC\nGTA\nC\n>empty\n\n>two\tx\nGTAC\nGT",
-                              "\xEF\xBB\xBF\r\n>one\r\nTA\r\nCGTAC\r\n\r\n>empty\r\n> two \r\n GT AC\tGT \r\n"}) {
+  for (const char* content :
+       {">one\nTACGTAC\n>empty\n>two\nGTACGT\n", ">one ACGT>\nTAC\nGTA\nC\n>empty\n\n>two\tx\nGTAC\nGT",
+        "\xEF\xBB\xBF\r\n>one\r\nTA\r\nCGTAC\r\n\r\n>empty\r\n> two \r\n GT AC\tGT \r\n"}) {
     expect_places(content, {"one:1", "two:2"});
   }
 }
@@ -106,7 +109,8 @@ TEST(Files, LargeOnesAreReadInParallel) {
   }
   const Folder folder;
   const std::string path = folder.write("text", content);
-  for (const std::size_t chunk_size : {0U, 999U}) EXPECT_EQ(places_in(path, InputFormat::automatic, chunk_size), expected);
+  for (const std::size_t chunk_size : {0U, 999U})
+    EXPECT_EQ(places_in(path, InputFormat::automatic, chunk_size), expected);
 }
 
 TEST(Files, ThoseThatWouldGiveNoHitsAreRefused) {
@@ -114,7 +118,10 @@ TEST(Files, ThoseThatWouldGiveNoHitsAreRefused) {
   expect_refusal("BZh91AY&SY", "bzip2");
   expect_refusal(gzip("BAM\1rest"), "samtools");
   expect_refusal("PK\3\4rest", "zip");
-  expect_refusal("\xFF\xFE" "A\0C\0G\0T\0"s, "UTF-16");
+  expect_refusal(
+      "\xFF\xFE"
+      "A\0C\0G\0T\0"s,
+      "UTF-16");
   EXPECT_TRUE(is_refused(ErrorKind::input, "/absent: No such file", [] { File("/absent"); }));
   EXPECT_TRUE(is_refused(ErrorKind::input, "directory", [] { File("/"); }));
 }
@@ -122,10 +129,12 @@ TEST(Files, ThoseThatWouldGiveNoHitsAreRefused) {
 TEST(Files, AreToldByTheirContent) {
   using enum InputFormat;
   const Folder folder;
-  for (const auto& [content, format, alphabet] :
-       {std::tuple{">a\nACGTNNacgu\n", fasta, Alphabet::dna}, {">p\nMKVLAAGIVGLLLAQWERTY\n", fasta, Alphabet::bytes},
-        {"@r\nACGT\n+\nIIII\n", fastq, Alphabet::dna}, {"> On Monday you wrote:\nI agree.\n", lines, Alphabet::utf8},
-        {"@echo off\nrem hello\n", lines, Alphabet::utf8}, {"ACGT\n", lines, Alphabet::utf8}}) {
+  for (const auto& [content, format, alphabet] : {std::tuple{">a\nACGTNNacgu\n", fasta, Alphabet::dna},
+                                                  {">p\nMKVLAAGIVGLLLAQWERTY\n", fasta, Alphabet::bytes},
+                                                  {"@r\nACGT\n+\nIIII\n", fastq, Alphabet::dna},
+                                                  {"> On Monday you wrote:\nI agree.\n", lines, Alphabet::utf8},
+                                                  {"@echo off\nrem hello\n", lines, Alphabet::utf8},
+                                                  {"ACGT\n", lines, Alphabet::utf8}}) {
     const File file(folder.write("text", content));
     EXPECT_EQ(file.format(), format) << content;
     EXPECT_EQ(file.alphabet(), alphabet) << content;
@@ -137,12 +146,16 @@ Strings patterns_in(const std::string& name, const std::string& content, const P
   PatternList patterns;
   patterns.add_file(folder.write(name, content), options);
   Strings entries;
-  for (std::size_t i = 0; i < patterns.size(); ++i) entries.push_back(fmt::format("{}={}", patterns.name(i), patterns.text(i)));
+  for (std::size_t i = 0; i < patterns.size(); ++i)
+    entries.push_back(fmt::format("{}={}", patterns.name(i), patterns.text(i)));
   return entries;
 }
 
 TEST(PatternFiles, AreLinesOrFasta) {
-  EXPECT_EQ(patterns_in("p", "\xEF\xBB\xBF" "a b \r\n\r\n>c"), (Strings{"a b =a b ", ">c=>c"}));
+  EXPECT_EQ(patterns_in("p",
+                        "\xEF\xBB\xBF"
+                        "a b \r\n\r\n>c"),
+            (Strings{"a b =a b ", ">c=>c"}));
   EXPECT_EQ(patterns_in("p", " AC \n \n", {.trim = true}), Strings{"AC=AC"});
   EXPECT_EQ(patterns_in("p.FA.gz", gzip(">g1 x\r\nAC\r\nGT\r\n>g2\nT")), (Strings{"g1=ACGT", "g2=T"}));
   EXPECT_EQ(patterns_in("p", ">g\nAC\n", {.text_is_sequences = true}), Strings{"g=AC"});

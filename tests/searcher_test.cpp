@@ -119,7 +119,8 @@ TEST(Searcher, RefusesWhatItCannotSearch) {
 
 TEST(Searcher, RefusesWrongOffsets) {
   for (const std::vector<std::int64_t>& offsets : {std::vector<std::int64_t>{0, 4}, {-1, 2}, {0, 2, 1}}) {
-    EXPECT_TRUE(is_refused(ErrorKind::request, "offsets", [&] { (void)Searcher({"a"}).count(Column{"abc", offsets}); }));
+    EXPECT_TRUE(
+        is_refused(ErrorKind::request, "offsets", [&] { (void)Searcher({"a"}).count(Column{"abc", offsets}); }));
   }
 }
 
@@ -128,7 +129,8 @@ TEST(Searcher, KeepsWithinItsMemory) {
   const Searcher searcher({"a"}, {.resources = {.device = "cpu", .max_memory = kMiB}});
   EXPECT_TRUE(is_refused(ErrorKind::memory, "keeping all the hits", [&] { (void)searcher.find_all(text); }));
   EXPECT_EQ(rows_of(searcher, text).size(), text.size());
-  EXPECT_TRUE(is_refused(ErrorKind::memory, "limit is 100;", [] { Searcher({"a"}, {.resources = {.max_memory = 100}}); }));
+  EXPECT_TRUE(
+      is_refused(ErrorKind::memory, "limit is 100;", [] { Searcher({"a"}, {.resources = {.max_memory = 100}}); }));
 }
 
 TEST(Searcher, SearchesAFileOnce) {
