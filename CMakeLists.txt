@@ -41,7 +41,7 @@ target_link_libraries(warpmatch
   PRIVATE $<BUILD_INTERFACE:warpmatch_internals> ${ISAL_LIBRARY} ${UTF8PROC_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/search/devices.cpp PROPERTIES COMPILE_DEFINITIONS WARPMATCH_VERSION="${PROJECT_VERSION}")
 
-# A bundle keeps its shared libraries in lib/.
+# Loading libstdc++ would take longer than a small search.
 function(warpmatch_program target)
   target_link_libraries(${target} PRIVATE warpmatch fmt::fmt-header-only)
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)

@@ -15,5 +15,10 @@ if(CUDA_INCLUDE_DIR)
   target_include_directories(warpmatch_tests SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
 endif()
 
+add_executable(find_guide ../examples/find_guide.cpp)
+target_link_libraries(find_guide PRIVATE warpmatch::warpmatch)
+add_test(NAME Example.FindGuide COMMAND find_guide)
+set_tests_properties(Example.FindGuide PROPERTIES PASS_REGULAR_EXPRESSION "^0 \\+ 2 9\n1 - 1 8\n$")
+
 include(GoogleTest)
 gtest_discover_tests(warpmatch_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

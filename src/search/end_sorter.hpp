@@ -15,7 +15,7 @@ class EndSorter {
  public:
   void sort(std::span<const End> ends, std::vector<End>& sorted) {
     sorted.assign(ends.begin(), ends.end());
-    if (std::ranges::is_sorted(ends, {}, order)) return;
+    if (std::ranges::is_sorted(ends, {}, kOrder)) return;
     const auto [least, greatest] = std::ranges::minmax(ends, {}, &End::position);
     const u32 first = least.position;
     const auto shift = std::bit_width((greatest.position - first) / ends.size());
@@ -27,13 +27,13 @@ class EndSorter {
     for (const End end : ends) sorted[next_[bucket_of(end)]++] = end;
     u32 begin = 0;
     for (const u32 end : next_) {
-      if (end - begin > 1) std::ranges::sort(std::span(sorted).subspan(begin, end - begin), {}, order);
+      if (end - begin > 1) std::ranges::sort(std::span(sorted).subspan(begin, end - begin), {}, kOrder);
       begin = end;
     }
   }
 
  private:
-  static constexpr auto order = [](End end) { return (u64{end.position} << 32) | end.variant; };
+  static constexpr auto kOrder = [](End end) { return (u64{end.position} << 32) | end.variant; };
 
   std::vector<u32> next_;
 };

@@ -1,0 +1,132 @@
+// Times library calls for bench/run.py, and prints a line of JSON for each contender.
+//
+//   warpmatch_bench TEXT SIZE PATTERNS ERRORS bytes|dna CONTENDER...
+//
+// The text is repeated to SIZE bytes; under dna each copy is a record. A contender is hyperscan, edlib, or PLACE-CALL
+// with cpu, host (a GPU fed from pageable memory) or resident, and count or hits.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <sstream>
+#include <tuple>
+
+#include "base/machine.hpp"
+#include "gpu/runtime.hpp"
+#include "workload.hpp"
+
+namespace warpmatch::bench {
+namespace {
+
+constexpr std::size_t kRuns = 5;
+
+Workload load(std::span<const std::string> arguments) {
+  Workload workload;
+  workload.patterns.add_file(arguments[2]);
+  workload.options.max_errors = static_cast<unsigned>(std::stoul(arguments[3]));
+  workload.options.alphabet = arguments[4] == "dna" ? Alphabet::dna : Alphabet::bytes;
+  std::ostringstream file;
+  if (!(file << std::ifstream(arguments[0], std::ios::binary).rdbuf())) throw std::runtime_error("cannot read the text");
+  const std::size_t size = std::stoull(arguments[1]);
+  workload.text.reserve(size);
+  workload.offsets = {0};
+  while (workload.text.size() < size) {
+    workload.text += file.view().substr(0, size - workload.text.size());
+    if (arguments[4] == "dna" || workload.text.size() == size) workload.offsets.push_back(std::ssize(workload.text));
+  }
+  return workload;
+}
+
+std::shared_ptr<gpu::Memory> upload(std::span<const std::byte> bytes) {
+  const gpu::Context& context = gpu::Runtime::instance().device(0).context();
+  const gpu::Current current(context);
+  auto memory = std::make_shared<gpu::Memory>(context, gpu::Memory::Place::device);
+  gpu::Stream stream(context);
+  stream.upload(memory->reserve(bytes.size()), bytes.data(), bytes.size());
+  stream.wait();
+  return memory;
+}
+
+Contender ours(const Workload& workload, std::string_view name) {
+  SearchOptions options = workload.options;
+  options.resources.device = name.starts_with("cpu") ? "cpu" : "cuda";
+  Text text = Column{workload.text, workload.offsets};
+  std::vector<std::shared_ptr<gpu::Memory>> resident;
+  if (name.starts_with("resident")) {
+    resident = {upload(std::as_bytes(std::span(workload.text))), upload(std::as_bytes(std::span(workload.offsets)))};
+    const std::size_t records = workload.offsets.size() - 1;
+    text = DeviceText{resident[0]->data(), workload.text.size(),
+                      records > 1 ? reinterpret_cast<const std::int64_t*>(resident[1]->data()) : nullptr, records};
+  }
+  return [searcher = Searcher(workload.patterns, options), text, resident, counts = name.ends_with("count")] {
+    return counts ? Answer{.count = searcher.count(text)}
+                  : Answer{.kind = Answer::Kind::hits, .hits = searcher.find_all(text)};
+  };
+}
+
+// It depends on the order, and leaves out starts.
+std::uint64_t digest(std::span<const Hit> hits) {
+  constexpr std::uint64_t kPrime = 0x100000001B3;
+  std::uint64_t sum = 0;
+  for (const Hit& hit : hits) {
+    for (const std::uint64_t field : {hit.record, hit.end, std::uint64_t{hit.pattern}, std::uint64_t{hit.cost},
+                                      static_cast<std::uint64_t>(hit.strand)}) {
+      sum = (sum ^ field) * kPrime;
+    }
+  }
+  return sum;
+}
+
+std::vector<Hit> best_of(std::span<const Hit> hits) {
+  std::map<std::tuple<std::uint64_t, std::uint32_t, Strand>, Hit> best;
+  for (const Hit& hit : hits) {
+    Hit& kept = best.try_emplace({hit.record, hit.pattern, hit.strand}, hit).first->second;
+    if (hit.cost <= kept.cost) kept = hit;
+  }
+  std::vector<Hit> result(best.size());
+  std::ranges::transform(best, result.begin(), [](const auto& entry) { return entry.second; });
+  return result;
+}
+
+// Whatever can be compared with another contender's answer.
+std::string describe(const Answer& answer) {
+  if (answer.kind == Answer::Kind::count) return fmt::format(R"("count": {})", answer.count);
+  std::string best = fmt::format(R"("best": {})", digest(best_of(answer.hits)));
+  if (answer.kind == Answer::Kind::best) return best;
+  return fmt::format(R"("count": {}, "hits": {}, {})", answer.hits.size(), digest(answer.hits), best);
+}
+
+void measure(const Workload& workload, const std::string& name) {
+  const bool is_hyperscan = name == "hyperscan";
+  const Contender contender = is_hyperscan ? hyperscan(workload) : name == "edlib" ? edlib(workload) : ours(workload, name);
+  Answer answer = contender();  // Also warms up.
+  if (is_hyperscan) std::ranges::sort(answer.hits, {}, [](const Hit& hit) { return std::pair(hit.end, hit.pattern); });
+  std::array<double, kRuns> seconds{};
+  for (double& run : seconds) {
+    const double began = now();
+    const Answer again = contender();
+    run = now() - began;
+    if (again.count != answer.count || again.hits.size() != answer.hits.size()) {
+      throw std::runtime_error(name + " changed its answer");
+    }
+  }
+  std::ranges::sort(seconds);
+  fmt::print(R"({{"name": "{}", "seconds": {}, "answer": {{{}}}}})"
+             "\n",
+             name, seconds[kRuns / 2], describe(answer));
+}
+
+}  // namespace
+}  // namespace warpmatch::bench
+
+int main(int argc, char** argv) try {
+  constexpr std::size_t kFixedArguments = 5;
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (arguments.size() <= kFixedArguments) throw std::runtime_error("this program is run by bench/run.py");
+  const auto workload = warpmatch::bench::load(arguments);
+  for (const std::string& name : std::span(arguments).subspan(kFixedArguments)) warpmatch::bench::measure(workload, name);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "warpmatch_bench: %s\n", error.what());
+  return 1;
+}

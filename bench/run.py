@@ -1,0 +1,32 @@
+"""Runs warpmatch beside its peers and prints a table. docs/performance.md describes the workloads."""
+
+import argparse
+import re
+import subprocess
+from pathlib import Path
+
+from inputs import Inputs
+from workloads import WORKLOADS, Bench
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"default: all of {', '.join(WORKLOADS)}")
+    parser.add_argument("--programs", type=Path, default=Path("build"), help="holds warpmatch and warpmatch_bench")
+    parser.add_argument("--inputs", type=Path, default=Path("build/inputs"), help="where 6 GB of inputs are kept")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.workloads if name not in WORKLOADS]:
+        parser.error(f"there is no workload {unknown[0]}")
+
+    programs = arguments.programs.resolve()
+    devices = subprocess.check_output([programs / "warpmatch", "devices"], text=True)
+    print(*re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1], devices, sep="\n")
+    print("| Workload | Contender | Median | Figure | Hits |\n|---|---|---:|---:|---:|", flush=True)
+    has_gpu = re.search(r"^cuda:0: (?!not usable)", devices, re.MULTILINE) is not None
+    bench = Bench(programs, Inputs(arguments.inputs), has_gpu)
+    for name in arguments.workloads or WORKLOADS:
+        WORKLOADS[name](bench)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+// A search in memory, and the programs that compete at it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "warpmatch/warpmatch.hpp"
+
+namespace warpmatch::bench {
+
+struct Workload {
+  std::string text;
+  std::vector<std::int64_t> offsets;
+  PatternList patterns;
+  SearchOptions options;
+};
+
+struct Answer {
+  // `best`: for each record, pattern and strand, only the last of the cheapest ends.
+  enum class Kind : std::uint8_t { count, hits, best };
+
+  Kind kind = Kind::count;
+  std::uint64_t count = 0;
+  std::vector<Hit> hits{};
+};
+
+// The part that is timed. Patterns are compiled before it.
+using Contender = std::function<Answer()>;
+
+// Both use all cores. Their hits have no start, and come in any order.
+Contender hyperscan(const Workload& workload);
+Contender edlib(const Workload& workload);
+
+}  // namespace warpmatch::bench
