@@ -1,5 +1,6 @@
 """The benchmarks' inputs, made from Debian packages and fixed seeds."""
 
+import getpass
 import gzip
 import random
 import re
@@ -50,7 +51,8 @@ class Inputs:
         member = SOURCES[package]
         path = self.folder / Path(member).name
         if not path.exists():
-            subprocess.run(["apt-get", "-qq", "download", package], cwd=self.folder, check=True)
+            as_this_user = f"APT::Sandbox::User={getpass.getuser()}"
+            subprocess.run(["apt-get", "-qq", "-o", as_this_user, "download", package], cwd=self.folder, check=True)
             archive = next(self.folder.glob(f"{package}_*.deb"))
             tar = subprocess.check_output(["dpkg", "--fsys-tarfile", archive])
             self.write(path.name, [subprocess.check_output(["tar", "-xO", f"./{member}"], input=tar)])

@@ -27,7 +27,8 @@ Workload load(std::span<const std::string> arguments) {
   workload.options.max_errors = static_cast<unsigned>(std::stoul(arguments[3]));
   workload.options.alphabet = arguments[4] == "dna" ? Alphabet::dna : Alphabet::bytes;
   std::ostringstream file;
-  if (!(file << std::ifstream(arguments[0], std::ios::binary).rdbuf())) throw std::runtime_error("cannot read the text");
+  if (!(file << std::ifstream(arguments[0], std::ios::binary).rdbuf()))
+    throw std::runtime_error("cannot read the text");
   const std::size_t size = std::stoull(arguments[1]);
   workload.text.reserve(size);
   workload.offsets = {0};
@@ -99,7 +100,9 @@ std::string describe(const Answer& answer) {
 
 void measure(const Workload& workload, const std::string& name) {
   const bool is_hyperscan = name == "hyperscan";
-  const Contender contender = is_hyperscan ? hyperscan(workload) : name == "edlib" ? edlib(workload) : ours(workload, name);
+  const Contender contender = is_hyperscan      ? hyperscan(workload)
+                              : name == "edlib" ? edlib(workload)
+                                                : ours(workload, name);
   Answer answer = contender();  // Also warms up.
   if (is_hyperscan) std::ranges::sort(answer.hits, {}, [](const Hit& hit) { return std::pair(hit.end, hit.pattern); });
   std::array<double, kRuns> seconds{};
@@ -125,7 +128,8 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.size() <= kFixedArguments) throw std::runtime_error("this program is run by bench/run.py");
   const auto workload = warpmatch::bench::load(arguments);
-  for (const std::string& name : std::span(arguments).subspan(kFixedArguments)) warpmatch::bench::measure(workload, name);
+  for (const std::string& name : std::span(arguments).subspan(kFixedArguments))
+    warpmatch::bench::measure(workload, name);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "warpmatch_bench: %s\n", error.what());
   return 1;

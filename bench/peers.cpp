@@ -62,12 +62,13 @@ class Hyperscan {
 
   [[nodiscard]] std::vector<Hit> scan(std::string_view text) const {
     constexpr std::size_t kSlice = 4 * kMiB;
-    return in_parallel(divide_up(text.size(), kSlice), [&](std::size_t item, std::size_t thread, std::vector<Hit>& hits) {
-      Slice slice{subtract_to_zero(item * kSlice, longest_), item * kSlice, hits};
-      const std::string_view bytes = text.substr(0, slice.owned_from + kSlice).substr(slice.begin);
-      hs_scan(database_.get(), bytes.data(), static_cast<unsigned>(bytes.size()), 0, scratches_[thread].get(), on_match,
-              &slice);
-    });
+    return in_parallel(divide_up(text.size(), kSlice),
+                       [&](std::size_t item, std::size_t thread, std::vector<Hit>& hits) {
+                         Slice slice{subtract_to_zero(item * kSlice, longest_), item * kSlice, hits};
+                         const std::string_view bytes = text.substr(0, slice.owned_from + kSlice).substr(slice.begin);
+                         hs_scan(database_.get(), bytes.data(), static_cast<unsigned>(bytes.size()), 0,
+                                 scratches_[thread].get(), on_match, &slice);
+                       });
   }
 
  private:
@@ -77,7 +78,8 @@ class Hyperscan {
     std::vector<Hit>& hits;
   };
 
-  static int on_match(unsigned id, unsigned long long /*from*/, unsigned long long to, unsigned /*flags*/, void* context) {
+  static int on_match(unsigned id, unsigned long long /*from*/, unsigned long long to, unsigned /*flags*/,
+                      void* context) {
     const Slice& slice = *static_cast<Slice*>(context);
     if (slice.begin + to > slice.owned_from) slice.hits.push_back({.end = slice.begin + to, .pattern = id});
     return 0;

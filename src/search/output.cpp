@@ -25,6 +25,7 @@ void HitOutput::grow(std::size_t needed) {
   auto capacity = static_cast<std::size_t>(static_cast<double>(needed) * factor);
   if (!budget_.allows(capacity * sizeof(Hit))) capacity = budget_.limit() / sizeof(Hit);
   hits_.reserve(capacity);
+  prefer_huge_pages(hits_.data(), capacity * sizeof(Hit));
 }
 
 void MatchOutput::pack(const Match& match, Parcel& parcel) const {
