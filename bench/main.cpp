@@ -62,7 +62,7 @@ Contender ours(const Workload& workload, std::string_view name) {
   }
   return [searcher = Searcher(workload.patterns, options), text, resident, counts = name.ends_with("count")] {
     return counts ? Answer{.count = searcher.count(text)}
-                  : Answer{.kind = Answer::Kind::hits, .hits = searcher.find_all(text)};
+                  : Answer{.kind = Answer::Kind::hits, .our_hits = searcher.find_all(text)};
   };
 }
 
@@ -93,9 +93,9 @@ std::vector<Hit> best_of(std::span<const Hit> hits) {
 // Whatever can be compared with another contender's answer.
 std::string describe(const Answer& answer) {
   if (answer.kind == Answer::Kind::count) return fmt::format(R"("count": {})", answer.count);
-  std::string best = fmt::format(R"("best": {})", digest(best_of(answer.hits)));
+  std::string best = fmt::format(R"("best": {})", digest(best_of(answer.hits())));
   if (answer.kind == Answer::Kind::best) return best;
-  return fmt::format(R"("count": {}, "hits": {}, {})", answer.hits.size(), digest(answer.hits), best);
+  return fmt::format(R"("count": {}, "hits": {}, {})", answer.hits().size(), digest(answer.hits()), best);
 }
 
 void measure(const Workload& workload, const std::string& name) {
@@ -104,13 +104,14 @@ void measure(const Workload& workload, const std::string& name) {
                               : name == "edlib" ? edlib(workload)
                                                 : ours(workload, name);
   Answer answer = contender();  // Also warms up.
-  if (is_hyperscan) std::ranges::sort(answer.hits, {}, [](const Hit& hit) { return std::pair(hit.end, hit.pattern); });
+  if (is_hyperscan)
+    std::ranges::sort(answer.peer_hits, {}, [](const Hit& hit) { return std::pair(hit.end, hit.pattern); });
   std::array<double, kRuns> seconds{};
   for (double& run : seconds) {
     const double began = now();
     const Answer again = contender();
     run = now() - began;
-    if (again.count != answer.count || again.hits.size() != answer.hits.size()) {
+    if (again.count != answer.count || again.hits().size() != answer.hits().size()) {
       throw std::runtime_error(name + " changed its answer");
     }
   }

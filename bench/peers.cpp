@@ -113,7 +113,7 @@ void add_best_end(std::string_view pattern, std::string_view text, unsigned erro
 
 Contender hyperscan(const Workload& workload) {
   return [&workload, scanner = Hyperscan(workload.patterns)] {
-    return Answer{.kind = Answer::Kind::hits, .hits = scanner.scan(workload.text)};
+    return Answer{.kind = Answer::Kind::hits, .peer_hits = scanner.scan(workload.text)};
   };
 }
 
@@ -130,7 +130,8 @@ Contender edlib(const Workload& workload) {
       add_best_end(hit.strand == Strand::forward ? std::string(pattern) : reverse_complement(pattern), record,
                    workload.options.max_errors, hit, hits);
     };
-    return Answer{.kind = Answer::Kind::best, .hits = in_parallel((workload.offsets.size() - 1) * variants, align)};
+    return Answer{.kind = Answer::Kind::best,
+                  .peer_hits = in_parallel((workload.offsets.size() - 1) * variants, align)};
   };
 }
 

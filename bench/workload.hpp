@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,10 @@ struct Answer {
 
   Kind kind = Kind::count;
   std::uint64_t count = 0;
-  std::vector<Hit> hits{};
+  Hits our_hits{};
+  std::vector<Hit> peer_hits{};
+
+  [[nodiscard]] std::span<const Hit> hits() const { return our_hits.empty() ? peer_hits : std::span(our_hits); }
 };
 
 // The part that is timed. Patterns are compiled before it.

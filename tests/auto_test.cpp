@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "io/file_source.hpp"
+#include "search/hit_output.hpp"
 #include "search/pipeline.hpp"
 #include "support/backend.hpp"
 #include "support/compare.hpp"

@@ -34,7 +34,7 @@ std::vector<gpu::KernelSpec> sample_kernels(const gpu::Properties& properties) {
   for (const unsigned errors : {1U, 50U, 400U}) {
     plans.emplace_back(PatternList{Random(1).text(1000)}, SearchOptions{.max_errors = errors});
   }
-  std::vector specs{gpu::gather_kernel(properties)};
+  std::vector specs{gpu::gather_kernel(properties), gpu::unpack_kernel(properties)};
   std::set<std::string> seen;
   for (const Plan& plan : plans) {
     for (const Group& group : plan.groups) {
@@ -59,7 +59,7 @@ TEST_P(Nvrtc, CompilesEveryKernel) {
   const int architecture = GetParam();
   const auto specs = sample_kernels(
       {.name = "", .threads_per_processor = architecture == 75 ? 1024U : 2048U, .threads_per_block = 1024});
-  EXPECT_EQ(specs.size(), 13);
+  EXPECT_EQ(specs.size(), 14);
   std::set<std::string> keys;
   for (const gpu::KernelSpec& spec : specs) {
     EXPECT_TRUE(compiler->compile(spec, architecture).starts_with("\177ELF")) << spec.instance();

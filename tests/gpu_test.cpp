@@ -1,4 +1,5 @@
 // Choosing GPUs, and what happens when one fails.
+#include "base/isa.hpp"
 #include "support/backend.hpp"
 #include "support/compare.hpp"
 #include "support/files.hpp"
@@ -42,6 +43,20 @@ TEST_P(GpuText, IsRefusedWhereItCannotBeSearched) {
       is_refused(ErrorKind::request, "utf8", count({.max_errors = 1, .alphabet = Alphabet::utf8}, copy.data<char>())));
 }
 
+// Each width of class, at both sides of its limit, and sets with too many bytes to pack.
+TEST_P(GpuText, ArrivesWholeHoweverItIsPacked) {
+  Random random(4);
+  for (const unsigned letter_count : {1U, 15U, 16U, 31U, 32U, 63U, 64U, 256U}) {
+    Query query{{}, {""}, {.resources = {.device = "cuda"}}};
+    for (unsigned i = 0; i < letter_count; ++i) query.patterns.emplace_back(1, static_cast<char>(255 - (i * 37)));
+    for (unsigned i = 0; i < 700; ++i) query.records[0] += static_cast<char>(random.below(256));
+    for (const Isa isa : supported_isas()) {
+      set_active_isa(isa);
+      EXPECT_TRUE(finds(query, Carrier::memory, oracle(query))) << letter_count << " with " << name_of(isa);
+    }
+  }
+}
+
 WM_RUN_ON(gpu_backends(), GpuText);
 
 TEST(EmulatedGpu, SeveralShareTheWork) {
@@ -72,7 +87,7 @@ TEST(EmulatedGpu, AFaultAtAnyCallIsAnErrorUnderCuda) {
 
 TEST(EmulatedGpu, KernelsAreCompiledOnceAcrossProcesses) {
   const Folder folder;
-  for (const std::size_t compilations : {1U, 0U}) {
+  for (const std::size_t compilations : {2U, 0U}) {
     const Emulator emulator(folder.path("cache"));
     for (const char* pattern : {"first", "other"})
       EXPECT_EQ(Searcher({pattern}, {.resources = {"cuda"}}).count(pattern), 1);

@@ -9,33 +9,12 @@
 #include <string_view>
 #include <vector>
 
+#include "warpmatch/hits.hpp"
 #include "warpmatch/options.hpp"
 #include "warpmatch/patterns.hpp"
 #include "warpmatch/text.hpp"
 
 namespace warpmatch {
-
-enum class Strand : char { none = '.', forward = '+', reverse = '-' };
-
-/// Hits come in order of record, end, pattern and strand.
-struct Hit {
-  std::uint64_t record = 0;  ///< From 0.
-  std::uint64_t start = 0;   ///< From 0, in the record; on the forward strand for either strand.
-  std::uint64_t end = 0;     ///< Exclusive.
-  std::uint32_t pattern = 0;
-  std::uint16_t cost = 0;
-  Strand strand = Strand::none;
-
-  friend bool operator==(const Hit&, const Hit&) = default;
-};
-
-/// A hit with its strings, which last until the sink returns.
-struct Match {
-  Hit hit;
-  std::string_view record_name;  ///< A FASTA or FASTQ name, `.` for raw text, else the record's number from 1.
-  std::string_view text;         ///< As stored.
-  std::string_view cigar;        ///< In `=`, `X`, `D` (only in the text) and `I` (only in the pattern).
-};
 
 enum class RowFormat : std::uint8_t { tsv, bed };
 
@@ -61,7 +40,7 @@ class Searcher {
  public:
   explicit Searcher(PatternList patterns, const SearchOptions& options = {});
 
-  [[nodiscard]] std::vector<Hit> find_all(Text text) const;
+  [[nodiscard]] Hits find_all(Text text) const;
   [[nodiscard]] std::uint64_t count(Text text) const;
   /// Hands over the hits in batches, in memory that does not grow with the text or the hits.
   void find(Text text, const std::function<bool(std::span<const Match>)>& sink) const;

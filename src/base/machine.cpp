@@ -3,18 +3,15 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sched.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
-#include <memory>
 #include <thread>
 #include <vector>
 
-#include "base/arithmetic.hpp"
 #include "base/characters.hpp"
 #include "base/descriptor.hpp"
 
@@ -93,13 +90,6 @@ std::uint64_t usable_memory(const CgroupPaths& paths) {
     }
   }
   return memory;
-}
-
-void prefer_huge_pages(void* memory, std::size_t bytes) {
-  constexpr std::size_t kHugePage = 2 * kMiB;
-  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr) {
-    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
 }
 
 }  // namespace warpmatch

@@ -23,9 +23,6 @@ unsigned usable_cores(const CgroupPaths& paths = {});
 // The machine's memory in bytes, within the cgroup's limit.
 std::uint64_t usable_memory(const CgroupPaths& paths = {});
 
-// Asks for huge pages, so that filling a large new array does not fault every 4 KiB.
-void prefer_huge_pages(void* memory, std::size_t bytes);
-
 // Seconds on a steady clock.
 inline double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();

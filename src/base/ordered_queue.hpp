@@ -20,12 +20,13 @@ template <class Parcel>
 class OrderedQueue {
  public:
   // `deliver` must not throw, and returns false to close the queue.
-  explicit OrderedQueue(std::function<bool(const Parcel&)> deliver) : deliver_(std::move(deliver)) {}
+  explicit OrderedQueue(std::function<bool(Parcel&)> deliver) : deliver_(std::move(deliver)) {}
 
-  // The weight that may wait; at first none.
-  void set_capacity(std::size_t capacity) {
+  // Lets this many parcels of this weight wait, or more that are lighter; at first none.
+  void set_capacity(std::size_t parcels, std::size_t weight) {
     const std::lock_guard lock(mutex_);
-    capacity_ = capacity;
+    capacity_ = parcels * weight;
+    max_spares_ = parcels;
   }
 
   // Takes the parcel and leaves an empty one in its place. False once the queue is closed.
@@ -53,7 +54,6 @@ class OrderedQueue {
     std::size_t weight;
     bool ends_chunk;
   };
-  static constexpr std::size_t kMaxSpares = 8;
 
   Parcel take_spare() {
     if (spares_.empty()) return {};
@@ -73,18 +73,19 @@ class OrderedQueue {
       closed_ = closed_ || !wanted;
       weight_ -= entry.weight;
       if (entry.ends_chunk) ++due_;
-      if (spares_.size() < kMaxSpares) spares_.push_back(std::move(entry.parcel));
+      if (spares_.size() < max_spares_) spares_.push_back(std::move(entry.parcel));
       changed_.notify_all();
     }
     delivering_ = false;
   }
 
-  const std::function<bool(const Parcel&)> deliver_;
+  const std::function<bool(Parcel&)> deliver_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::multimap<std::uint64_t, Entry> waiting_;  // Equal keys keep the order in which they came.
   std::vector<Parcel> spares_;
+  std::size_t max_spares_ = 1;
   std::size_t capacity_ = 0;
   std::size_t weight_ = 0;
   std::uint64_t due_ = 0;

@@ -28,6 +28,7 @@ struct Properties {
 struct Lane {
   explicit Lane(const Context& context)
       : staged_text(context, Memory::Place::pinned),
+        packed_text(context, Memory::Place::device),
         text(context, Memory::Place::device),
         results(context, Memory::Place::device),
         fetched_results(context, Memory::Place::pinned),
@@ -35,6 +36,7 @@ struct Lane {
         stream(context) {}
 
   Memory staged_text;
+  Memory packed_text;
   Memory text;
   Memory results;
   Memory fetched_results;

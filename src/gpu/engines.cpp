@@ -56,7 +56,11 @@ KernelSpec gather_kernel(const Properties& properties) {
   return {"gather", "GatherJob", "", block_threads(properties)};
 }
 
-Program::Program(const Plan& plan, Device& device) : device_(device) {
+KernelSpec unpack_kernel(const Properties& properties) {
+  return {"unpack", "UnpackJob", "", block_threads(properties)};
+}
+
+Program::Program(const Plan& plan, Device& device) : device_(device), packing_(Packing::of(plan.variants)) {
   if (plan.groups.empty()) return;
   const Current current(device.context());
   Stream stream(device.context());

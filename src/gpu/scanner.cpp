@@ -34,6 +34,7 @@ void GpuScanner::load(std::string_view text) {
   if (is_resident_) return;
   const Memory& staged = lane_->staged_text;
   if (!holds(staged, text.data())) {
+    if (const auto& packing = program_.packing()) return load_packed(text, *packing);
     // The driver would stage pageable memory itself, but on one thread.
     copy_uncached(text, stage(text.size()));
     text = {staged.data(), text.size()};
@@ -43,6 +44,25 @@ void GpuScanner::load(std::string_view text) {
   char* target = lane_->text.reserve(staged.size());
   lane_->stream.upload(target, text.data() - skew, skew + text.size());
   text_ = {target + skew, text.size()};
+}
+
+void GpuScanner::load_packed(std::string_view text, const Packing& packing) {
+  const std::size_t groups = divide_up(text.size(), packing.group_bytes());
+  const std::size_t size = groups * packing.packed_group_bytes();
+  char* staged = stage(size);
+  packing.pack(text, staged);
+
+  const Current current(device_.context());
+  const KernelSpec spec = unpack_kernel(device_.properties());
+  char* packed = lane_->packed_text.reserve(size);
+  char* target = lane_->text.reserve(groups * packing.group_bytes());
+  UnpackJob job{
+      reinterpret_cast<u32*>(packed), reinterpret_cast<u32*>(target), static_cast<u32>(groups), packing.bits, {}};
+  std::memcpy(job.examples, packing.examples.data(), sizeof job.examples);
+  const auto blocks = static_cast<unsigned>(divide_up(groups * kPackedRowBytes / sizeof(u32), spec.threads));
+  lane_->stream.upload(packed, staged, size);
+  lane_->stream.launch({device_.function(spec), spec.threads, sizeof job.examples}, blocks, &job);
+  text_ = {target, text.size()};
 }
 
 void GpuScanner::start(Range range, std::size_t capacity) {

@@ -24,6 +24,7 @@ class GpuScanner final : public Scanner, private RemoteText {
   RemoteText* remote() override { return is_resident_ ? this : nullptr; }
 
  private:
+  void load_packed(std::string_view text, const Packing& packing);
   std::string_view fetch(std::span<const Range> parts) override;
 
   const Program& program_;

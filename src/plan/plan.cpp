@@ -35,10 +35,8 @@ SearchOptions checked(SearchOptions options) {
 }
 
 bool any_symbol_matches(const Variants& variants, std::string_view bytes) {
-  const PatternView patterns = variants.view();
-  return std::ranges::any_of(variants.symbols(), [&](u8 symbol) {
-    return std::ranges::any_of(bytes, [&](char byte) { return matches(patterns, static_cast<u8>(byte), symbol); });
-  });
+  const std::array<bool, 256> is_matched = variants.matched_bytes();
+  return std::ranges::any_of(bytes, [&](char byte) { return is_matched[static_cast<u8>(byte)]; });
 }
 
 TextRule rule_for(const Variants& variants, const SearchOptions& options) {

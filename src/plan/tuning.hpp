@@ -1,4 +1,5 @@
-// Every threshold that affects speed and not answers. Names in brackets are the workloads of bench/ that set them.
+// Every threshold that affects speed and not answers. A name in brackets is the workload of bench/ that set it;
+// the others are estimates.
 #pragma once
 
 #include <cstddef>
@@ -8,15 +9,15 @@
 namespace warpmatch::tuning {
 
 // Choice of engine.
-constexpr std::size_t kMaxSingleLiterals = 3;    // Up to here a pass for each beats one pass of the set filter [words].
-constexpr std::size_t kLeastAmbiguousKey = 6;    // An IUPAC pattern with no plain run this long goes to Myers.
-constexpr double kLiteralPassRate = 1.0 / 4000;  // Probes are added until about this share of positions passes [word].
-constexpr std::size_t kFilterWordsPerKey = 2;    // About 0.2% of other keys then pass [words].
-constexpr std::size_t kCrowdedKey = 2;           // A key that this many variants have is avoided [words].
-constexpr std::size_t kLeastPackedVariants = 6;  // From here CPU lanes hold patterns, not stretches of text [guides].
+constexpr std::size_t kMaxSingleLiterals = 3;      // A GPU runs this many in the time of one set filter [word, words].
+constexpr std::size_t kLeastAmbiguousKey = 6;      // An IUPAC pattern with no plain run this long goes to Myers.
+constexpr double kLiteralPassRate = 1.0 / 4000;    // Probes are added until about this share of positions passes.
+constexpr std::size_t kFilterWordsPerKey = 2;      // About 0.2% of other keys then pass.
+constexpr std::size_t kCrowdedKey = 2;             // A key that this many variants have is avoided.
+constexpr std::size_t kLeastPackedVariants = 6;    // From here CPU lanes hold patterns, not stretches of text [guide].
 constexpr std::size_t kLeastScannedLength = 1024;  // Myers scans only a pattern's end: this, or
 constexpr std::size_t kScannedPerError = 4;        // this times k if that is more.
-constexpr unsigned kSpareBusyRows = 28;            // Beyond 2k, for costs that stay low by chance [resident-long].
+constexpr unsigned kSpareBusyRows = 28;            // Beyond 2k, for costs that stay low by chance.
 
 // Rough nanoseconds for a byte of text on one core. They only size the chunks.
 constexpr double kLiteralCost = 0.05;
@@ -29,13 +30,14 @@ constexpr double kGpuWorkFactor = 1000;
 constexpr std::size_t kLeastChunk = 4 * kKiB;
 constexpr std::size_t kChunkPerLead = 4;               // Bounds the work that margins repeat.
 constexpr std::size_t kCpuChunk = 512 * kKiB;          // Stays in the L2 cache between reading and scanning.
-constexpr std::size_t kGpuChunk = 4 * kMiB;            // Fills the bus [host-words].
-constexpr std::size_t kResidentChunk = 256 * kMiB;     // Lets resolving overlap scanning [resident-guide].
-constexpr std::size_t kResidentCountChunk = 2 * kGiB;  // A plain count has nothing to overlap [resident-word].
+constexpr std::size_t kGpuChunk = 2 * kMiB;            // Nearly fills the bus; more only takes longer to pin [words].
+constexpr std::size_t kResidentChunk = 256 * kMiB;     // Lets resolving overlap scanning [guide].
+constexpr std::size_t kResidentCountChunk = 2 * kGiB;  // A plain count has nothing to overlap [word].
 constexpr unsigned kResidentThreads = 4;
 
 // Buffers.
-constexpr std::size_t kHitBuffer = 256 * kKiB;  // In ends.
+constexpr std::size_t kHitBuffer = 256 * kKiB;        // In ends.
+constexpr std::size_t kPackPrefetchBytes = 4 * kKiB;  // [words]
 constexpr std::size_t kParcelBytes = kMiB;
 constexpr std::size_t kQueuedParcelsPerThread = 4;
 
@@ -46,10 +48,10 @@ constexpr double kLeastGpuNanoseconds = 200e3;  // A search that a core does fas
 constexpr double kLeastSampleSeconds = 0.005;   // Of scanning, before a rate is believed.
 
 // GPU launches.
-constexpr unsigned kLiteralBlocksPerProcessor = 32;         // [resident-word]
+constexpr unsigned kLiteralBlocksPerProcessor = 4096;       // [word]
 constexpr std::size_t kKeyFilterBytesPerBlock = 64 * kKiB;  // Pays for copying the filter to shared memory.
-constexpr unsigned kMyersThreadsPerProcessor = 4096;        // [resident-guide]
-constexpr unsigned kMyersStretchPerWarmUp = 4;
+constexpr unsigned kMyersThreadsPerProcessor = 1024;        // [guide]
+constexpr unsigned kMyersStretchPerWarmUp = 4;              // [long]
 constexpr unsigned kMaxRegisterWords = 16;
 constexpr std::size_t kMyersScratchBytes = 32 * kMiB;
 

@@ -86,6 +86,18 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options)
   }
 }
 
+std::array<bool, 256> Variants::matched_bytes() const {
+  std::array<bool, 256> is_used{};
+  for (const u8 symbol : symbols_) is_used[symbol] = true;
+  std::array<bool, 256> is_matched{};
+  for (std::size_t symbol = 0; symbol < is_used.size(); ++symbol) {
+    for (std::size_t byte = 0; is_used[symbol] && byte < is_matched.size(); ++byte) {
+      is_matched[byte] |= matches(view(), static_cast<u8>(byte), static_cast<u8>(symbol));
+    }
+  }
+  return is_matched;
+}
+
 void Variants::describe_bytes(bool ignore_case) {
   if (ignore_case) common_mask_ = kAllButCase;
   for (std::size_t byte = 0; byte < codes_.size(); ++byte) {

@@ -40,6 +40,9 @@ class Variants {
     return {symbols_.data(), offsets_.data(), codes_.data(), is_dna_ ? 1U : 0U};
   }
 
+  // For each byte of text, whether any symbol of any variant matches it.
+  [[nodiscard]] std::array<bool, 256> matched_bytes() const;
+
   [[nodiscard]] ByteTest test_for(u8 symbol) const { return tests_[symbol]; }
   // The bits that every test with a mask looks at.
   [[nodiscard]] u8 common_mask() const { return common_mask_; }

@@ -14,21 +14,26 @@ namespace warpmatch {
 class EndSorter {
  public:
   void sort(std::span<const End> ends, std::vector<End>& sorted) {
-    sorted.assign(ends.begin(), ends.end());
-    if (std::ranges::is_sorted(ends, {}, kOrder)) return;
-    const auto [least, greatest] = std::ranges::minmax(ends, {}, &End::position);
-    const u32 first = least.position;
-    const auto shift = std::bit_width((greatest.position - first) / ends.size());
+    if (std::ranges::is_sorted(ends, {}, kOrder)) return sorted.assign(ends.begin(), ends.end());
+    u32 first = ~0U;
+    u32 last = 0;
+    for (const End end : ends) {
+      first = std::min(first, end.position);
+      last = std::max(last, end.position);
+    }
+    const auto shift = std::bit_width((last - first) / ends.size() / 2);
     const auto bucket_of = [&](End end) { return (end.position - first) >> shift; };
 
-    next_.assign(bucket_of(greatest) + 1, 0);
+    next_.assign(((last - first) >> shift) + 1, 0);
     for (const End end : ends) ++next_[bucket_of(end)];
     std::exclusive_scan(next_.begin(), next_.end(), next_.begin(), 0U);
+    sorted.resize(ends.size());
     for (const End end : ends) sorted[next_[bucket_of(end)]++] = end;
-    u32 begin = 0;
-    for (const u32 end : next_) {
-      if (end - begin > 1) std::ranges::sort(std::span(sorted).subspan(begin, end - begin), {}, kOrder);
-      begin = end;
+    // Most buckets hold one end or none, so only those with two out of order are visited.
+    for (auto at = sorted.begin(); (at = std::ranges::is_sorted_until(at, sorted.end(), {}, kOrder)) != sorted.end();) {
+      const u32 bucket = bucket_of(*at);
+      const auto begin = sorted.begin() + (bucket == 0 ? 0 : next_[bucket - 1]);
+      at = std::ranges::sort(begin, sorted.begin() + next_[bucket], {}, kOrder);
     }
   }
 

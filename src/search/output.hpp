@@ -45,33 +45,19 @@ class Output {
   [[nodiscard]] virtual Detail detail() const = 0;
   virtual void pack(const Match& /*match*/, Parcel& /*parcel*/) const {}
   // False stops the search.
-  virtual bool deliver(const Parcel& parcel) = 0;
+  virtual bool deliver(Parcel& parcel) = 0;
+  // Does what `deliver` has left for later. Each worker calls it after handing in a parcel.
+  virtual void help() {}
 };
 
 class CountOutput final : public Output {
  public:
   [[nodiscard]] Detail detail() const override { return Detail::count; }
-  bool deliver(const Parcel& parcel) override;
+  bool deliver(Parcel& parcel) override;
   [[nodiscard]] u64 count() const { return count_; }
 
  private:
   u64 count_ = 0;
-};
-
-class HitOutput final : public Output {
- public:
-  explicit HitOutput(const MemoryBudget& budget) : budget_(budget) {}
-  [[nodiscard]] Detail detail() const override { return Detail::positions; }
-  void pack(const Match& match, Parcel& parcel) const override { parcel.hits.push_back(match.hit); }
-  bool deliver(const Parcel& parcel) override;
-  std::vector<Hit> take() { return std::move(hits_); }
-
- private:
-  void grow(std::size_t needed);
-
-  const MemoryBudget& budget_;
-  std::vector<Hit> hits_;
-  double share_done_ = 0;
 };
 
 class MatchOutput final : public Output {
@@ -80,7 +66,7 @@ class MatchOutput final : public Output {
   explicit MatchOutput(const Sink& sink) : sink_(sink) {}
   [[nodiscard]] Detail detail() const override { return Detail::alignments; }
   void pack(const Match& match, Parcel& parcel) const override;
-  bool deliver(const Parcel& parcel) override;
+  bool deliver(Parcel& parcel) override;
 
  private:
   const Sink& sink_;
@@ -96,7 +82,7 @@ class RowOutput final : public Output {
         sink_(sink) {}
   [[nodiscard]] Detail detail() const override { return detail_; }
   void pack(const Match& match, Parcel& parcel) const override { writer_.write(match, parcel.bytes); }
-  bool deliver(const Parcel& parcel) override { return parcel.bytes.size() == 0 || sink_(parcel.bytes.view()); }
+  bool deliver(Parcel& parcel) override { return parcel.bytes.size() == 0 || sink_(parcel.bytes.view()); }
 
  private:
   Detail detail_;

@@ -12,7 +12,7 @@ Pipeline::Pipeline(const SearchJob& job)
       text_size_(job.source.remaining()),
       suits_gpu_(!job.gpus.is_automatic() || !text_size_ ||
                  static_cast<double>(*text_size_) * job.plan.nanoseconds_per_byte >= tuning::kLeastGpuNanoseconds),
-      queue_([this](const Parcel& parcel) { return deliver(parcel); }) {}
+      queue_([this](Parcel& parcel) { return deliver(parcel); }) {}
 
 std::exception_ptr Pipeline::run() {
   work(0);
@@ -48,10 +48,16 @@ void Pipeline::add_workers(std::size_t chunk_size) {
   if (job_.resident != nullptr) workers = std::min<std::uint64_t>(workers, tuning::kResidentThreads);
   if (const auto remaining = job_.source.remaining()) workers = std::min(workers, 2 + (*remaining / chunk_size));
   workers_ = static_cast<unsigned>(workers);
-  queue_.set_capacity(workers * tuning::kQueuedParcelsPerThread * job_.sizes.parcel);
+  queue_.set_capacity(workers * tuning::kQueuedParcelsPerThread, job_.sizes.parcel);
   for (unsigned index = 1; index < workers; ++index) {
     if (!helpers_.spawn([this, index] { work(index); })) break;
   }
+}
+
+bool Pipeline::push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) {
+  const bool is_open = queue_.push(sequence, parcel, ends_chunk);
+  job_.output.help();
+  return is_open;
 }
 
 void Pipeline::note(int ordinal, const Work& work, double scan_seconds) {
@@ -73,7 +79,7 @@ void Pipeline::note(int ordinal, const Work& work, double scan_seconds) {
                               has_rate ? saving(seconds, bytes) * remaining / bytes : 0);
 }
 
-bool Pipeline::deliver(const Parcel& parcel) noexcept {
+bool Pipeline::deliver(Parcel& parcel) noexcept {
   try {
     const bool wants_more = job_.output.deliver(parcel);
     if (wants_more && !parcel.error) return true;

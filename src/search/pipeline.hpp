@@ -44,14 +44,12 @@ class Pipeline {
   [[nodiscard]] double share_of_text(const Chunk& chunk) const;
   void add_workers(std::size_t chunk_size);
   // False once the search has ended.
-  bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) {
-    return queue_.push(sequence, parcel, ends_chunk);
-  }
+  bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk);
   void note(int ordinal, const Work& work, double scan_seconds);
 
  private:
   void work(unsigned index) noexcept;
-  bool deliver(const Parcel& parcel) noexcept;
+  bool deliver(Parcel& parcel) noexcept;
   void stop(std::exception_ptr error) noexcept;
 
   const SearchJob job_;

@@ -4,6 +4,7 @@
 #include "base/isa.hpp"
 #include "base/memory_source.hpp"
 #include "io/file_source.hpp"
+#include "search/hit_output.hpp"
 #include "search/pipeline.hpp"
 
 namespace warpmatch {
@@ -118,7 +119,7 @@ Searcher::Searcher(PatternList patterns, const SearchOptions& options) {
   impl_ = std::make_shared<Impl>(std::move(patterns), options);
 }
 
-std::vector<Hit> Searcher::find_all(Text text) const {
+Hits Searcher::find_all(Text text) const {
   HitOutput output(impl_->plan().budget);
   impl_->search(text, output);
   return output.take();

@@ -14,6 +14,7 @@
 #include "gpu/kernels/literal_set.cuh"
 #include "gpu/kernels/myers_long.cuh"
 #include "gpu/kernels/myers_short.cuh"
+#include "gpu/kernels/unpack.cuh"
 #include "plan/tuning.hpp"
 
 namespace warpmatch {
@@ -31,6 +32,7 @@ constexpr HostKernel kHost{[](const void* job) { kBody(*static_cast<const Job*>(
 template <u32... kIndices>
 std::map<std::string, HostKernel> all_kernels(std::integer_sequence<u32, kIndices...> /*register_words*/) {
   return {{"gather", kHost<GatherJob, gather>},
+          {"unpack", kHost<UnpackJob, unpack>},
           {"literal<false>", kHost<LiteralJob, literal<false>>},
           {"literal<true>", kHost<LiteralJob, literal<true>>},
           {"literal_set<false, false>", kHost<LiteralSetJob, literal_set<false, false>>},

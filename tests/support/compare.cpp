@@ -125,7 +125,7 @@ std::vector<std::string> to_strings(const std::vector<Row>& rows) {
 testing::AssertionResult finds(const Query& query, Carrier carrier, const std::vector<Row>& expected) {
   const Searcher searcher(PatternList(query.patterns), query.options);
   std::vector<Row> rows;
-  std::vector<Hit> hits;
+  Hits hits;
   std::uint64_t count = 0;
   carry(query.records, carrier,
         {[&](Text text) { rows = rows_of(searcher, text); }, [&](Text text) { hits = searcher.find_all(text); },

@@ -49,6 +49,20 @@ struct MyersJob {
   Deltas* scratch;
 };
 
+constexpr u32 kPackedRowBytes = 64;
+constexpr u32 kMaxPackedClasses = 64;
+
+// Rows whose spare bits hold one more row, with classes of 4, 5 or 6 bits.
+WM_INLINE constexpr u32 packed_rows(u32 bits) { return bits - 3; }
+
+struct UnpackJob {
+  const u32* packed;
+  u32* out;
+  u32 groups;
+  u32 bits;
+  u32 examples[kMaxPackedClasses / 4];  // A byte of each class.
+};
+
 struct GatherJob {
   struct Part {
     u32 source;
