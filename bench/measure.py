@@ -28,14 +28,16 @@ def check_agreement(timings: Sequence[Timing]) -> None:
     """Each answer must share a fact with another, and no shared fact may differ."""
     for timing in timings:
         others = [other.answer for other in timings if other is not timing]
-        agreements = [other[fact] == value for fact, value in timing.answer.items() for other in others if fact in other]
+        agreements = [
+            other[fact] == value for fact, value in timing.answer.items() for other in others if fact in other
+        ]
         if not agreements or not all(agreements):
             raise SystemExit(f"the answers differ: {[(each.name, each.answer) for each in timings]}")
 
 
 def time_calls(command: Command) -> list[Timing]:
     """Runs warpmatch_bench."""
-    return [Timing(**json.loads(line)) for line in subprocess.check_output(map(str, command)).splitlines()]
+    return [Timing(**json.loads(line)) for line in subprocess.check_output(list(map(str, command))).splitlines()]
 
 
 def whole_output(output: bytes) -> Mapping[str, str]:
@@ -71,7 +73,10 @@ def peak_memory(command: Command, feed: Iterable[bytes]) -> tuple[int, int]:
     with (
         subprocess.Popen(["wc", "-l"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as counter,
         subprocess.Popen(
-            ["time", "-f", "peak %M", *map(str, command)], stdin=subprocess.PIPE, stdout=counter.stdin, stderr=subprocess.PIPE
+            ["time", "-f", "peak %M", *map(str, command)],
+            stdin=subprocess.PIPE,
+            stdout=counter.stdin,
+            stderr=subprocess.PIPE,
         ) as process,
     ):
         assert process.stdin is not None

@@ -57,7 +57,9 @@ class Bench:
 
     def in_genome(self, workload: str, bases: int, pattern: Path, errors: int) -> None:
         search: Command = [self.inputs.fly_letters(), bases, pattern, errors, "dna"]
-        report(workload, self.calls(search, ["resident-count", "resident-hits", "host-hits"], "edlib"), 2 * bases, "G/s")
+        report(
+            workload, self.calls(search, ["resident-count", "resident-hits", "host-hits"], "edlib"), 2 * bases, "G/s"
+        )
 
     def word(self) -> None:
         self.in_english("word", self.inputs.word(), ["resident-count", "host-hits"])

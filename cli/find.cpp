@@ -12,15 +12,22 @@ namespace {
 
 bool holds_sequences(InputFormat format) { return format == InputFormat::fasta || format == InputFormat::fastq; }
 
+std::string_view name_of(InputFormat format) {
+  if (holds_sequences(format)) return format == InputFormat::fasta ? "fasta" : "fastq";
+  return format == InputFormat::raw ? "raw" : "lines";
+}
+
 // Opens the files in turn. One that cannot be read is reported, and the others are still searched.
 class Files {
  public:
-  explicit Files(const FindRequest& request) : paths_(request.files), format_(request.input) {}
+  explicit Files(const FindRequest& request) : request_(request), paths_(request.files) {}
 
   std::optional<File> next() {
     std::optional<File> file;
     while (!file && !paths_.empty()) {
-      attempt([&] { file.emplace(paths_.front(), format_); });
+      attempt([&] { file.emplace(paths_.front(), request_.input); });
+      if (file && request_.explain)
+        remark(fmt::format("input: {} as {}\n", escape(paths_.front()), name_of(file->format())));
       paths_ = paths_.subspan(1);
     }
     return file;
@@ -40,8 +47,8 @@ class Files {
   [[nodiscard]] int status() const { return status_; }
 
  private:
+  const FindRequest& request_;
   std::span<const std::string> paths_;
-  InputFormat format_;
   int status_ = kExitSuccess;
 };
 
