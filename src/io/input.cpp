@@ -8,8 +8,10 @@
 namespace warpmatch {
 namespace io {
 
-Input::Input(const std::string& given_path)
-    : path(given_path), file(std::make_shared<FileStream>(path)), stream(std::make_shared<PeekStream>(file)) {
+Input::Input(std::string given_path)
+    : path(std::move(given_path)),
+      file(std::make_shared<FileStream>(path)),
+      stream(std::make_shared<PeekStream>(file)) {
   constexpr int kMaxNesting = 4;  // Browsers sometimes compress a download twice.
   for (int depth = 0; peek_first_line(*stream).starts_with(kGzipMagic); ++depth) {
     if (depth == kMaxNesting) refuse("gzip is nested too deeply");

@@ -12,7 +12,7 @@
 namespace warpmatch::io {
 
 struct Input {
-  explicit Input(const std::string& given_path);
+  explicit Input(std::string given_path);
 
   // Drops a byte-order mark, and refuses encodings that would match nothing.
   void expect_text() const;

@@ -40,7 +40,8 @@ std::size_t Pipeline::chunk_size(bool on_gpu) const {
 }
 
 double Pipeline::share_of_text(const Chunk& chunk) const {
-  return text_size_ > 0U ? static_cast<double>(chunk.to - chunk.from) / static_cast<double>(*text_size_) : 0;
+  const std::uint64_t size = text_size_.value_or(0);
+  return size > 0 ? static_cast<double>(chunk.to - chunk.from) / static_cast<double>(size) : 0;
 }
 
 void Pipeline::add_workers(std::size_t chunk_size) {
