@@ -39,11 +39,6 @@ std::string source_for(const KernelSpec& spec) {
       spec.family, spec.threads, spec.blocks, kEntryName, spec.job, spec.instance());
 }
 
-// Without --no-source-include, NVRTC would read headers from the working directory.
-std::vector<std::string> flags_for(int architecture) {
-  return {"--std=c++20", "--no-source-include", fmt::format("--gpu-architecture=sm_{}", architecture)};
-}
-
 class Nvrtc final : public Compiler {
  public:
   explicit Nvrtc(void* library) {
@@ -99,6 +94,15 @@ class Nvrtc final : public Compiler {
   }
 
  private:
+  [[nodiscard]] std::vector<std::string> flags_for(int architecture) const {
+    // Without --no-source-include, NVRTC would read headers from the working directory.
+    std::vector<std::string> flags{"--std=c++20", "--no-source-include",
+                                   fmt::format("--gpu-architecture=sm_{}", architecture)};
+    // From 12.9 it would also keep a cache of its own, in the home folder.
+    if (std::pair(major_, minor_) >= std::pair(12, 9)) flags.emplace_back("--no-cache");
+    return flags;
+  }
+
   static void check(int status) {
     if (status != 0) fail(ErrorKind::device, "CUDA's run-time compiler failed with error {}", status);
   }

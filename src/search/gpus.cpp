@@ -73,6 +73,7 @@ void Gpus::consider_starting(double saved, double expected) {
 
 void Gpus::start_in_background(double saving) {
   decision_ = fmt::format("one was started, to save about {:.1f} s", saving);
+  is_starting_ = true;
   const bool has_thread = starter_.spawn([this] {
     try {
       working_ = {&program_on(0)};
@@ -80,8 +81,11 @@ void Gpus::start_in_background(double saving) {
     } catch (const std::exception& error) {
       give_up(error.what());
     }
+    is_starting_ = false;
   });
-  if (!has_thread) decision_ = "none was started, for lack of a thread";
+  if (has_thread) return;
+  is_starting_ = false;
+  decision_ = "none was started, for lack of a thread";
 }
 
 void Gpus::give_up(std::string_view why) {

@@ -21,6 +21,7 @@ class Gpus {
   explicit Gpus(const Plan& plan);
 
   [[nodiscard]] bool is_automatic() const { return is_automatic_; }
+  [[nodiscard]] bool is_starting() const { return is_starting_; }
   // The program for a worker's lane, or null for the CPU.
   [[nodiscard]] const gpu::Program* program_for(std::size_t lane) const;
   // The program on the GPU that holds these bytes.
@@ -45,6 +46,7 @@ class Gpus {
   std::map<int, gpu::Program> programs_;
   std::vector<const gpu::Program*> working_;  // Fixed once `is_working_` is set.
   std::atomic<bool> is_working_ = false;
+  std::atomic<bool> is_starting_ = false;
 
   mutable std::mutex decision_mutex_;
   bool is_decided_ = false;

@@ -1,6 +1,7 @@
 #include "search/pipeline.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "plan/tuning.hpp"
 #include "search/worker.hpp"
@@ -16,6 +17,7 @@ Pipeline::Pipeline(const SearchJob& job)
 
 std::exception_ptr Pipeline::run() {
   work(0);
+  is_caller_done_ = true;
   helpers_.wait();
   return error_;
 }
@@ -53,6 +55,10 @@ void Pipeline::add_workers(std::size_t chunk_size) {
   for (unsigned index = 1; index < workers; ++index) {
     if (!helpers_.spawn([this, index] { work(index); })) break;
   }
+}
+
+void Pipeline::make_way() const {
+  while (job_.gpus.is_starting() && !is_caller_done_) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 bool Pipeline::push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) {

@@ -43,6 +43,8 @@ class Pipeline {
   [[nodiscard]] std::size_t chunk_size(bool on_gpu) const;
   [[nodiscard]] double share_of_text(const Chunk& chunk) const;
   void add_workers(std::size_t chunk_size);
+  // One worker calls this between chunks, to leave its core to a GPU's start.
+  void make_way() const;
   // False once the search has ended.
   bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk);
   void note(int ordinal, const Work& work, double scan_seconds);
@@ -56,6 +58,7 @@ class Pipeline {
   const std::optional<std::uint64_t> text_size_;
   const bool suits_gpu_;
   unsigned workers_ = 1;
+  std::atomic<bool> is_caller_done_ = false;
   OrderedQueue<Parcel> queue_;
 
   std::mutex mutex_;

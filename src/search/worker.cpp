@@ -11,12 +11,14 @@ Worker::Worker(Pipeline& pipeline, unsigned index)
     : pipeline_(pipeline),
       job_(pipeline.job()),
       recruits_(index == 0),
+      makes_way_(index == 1),
       slots_{Slot(pipeline, index), Slot(pipeline, index + 1)},
       resolver_(job_.plan, job_.output.detail()) {}
 
 void Worker::run() {
   Started pending;
   for (;;) {
+    if (makes_way_ && pending.slot == nullptr) pipeline_.make_way();
     const Started started = start(slots_[pending.slot == slots_.data() ? 1 : 0]);
     if (pending.slot != nullptr && !complete(std::exchange(pending, {}))) return;
     if (started.slot == nullptr) return;

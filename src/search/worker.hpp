@@ -33,6 +33,7 @@ class Worker {
   Pipeline& pipeline_;
   const SearchJob& job_;
   bool recruits_;
+  const bool makes_way_;
   std::array<Slot, 2> slots_;
   Resolver resolver_;
   Parcel parcel_;
