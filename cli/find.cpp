@@ -22,13 +22,11 @@ class Files {
  public:
   explicit Files(const FindRequest& request) : request_(request), paths_(request.files) {}
 
+  // An empty file is passed over, so that it does not choose the alphabet for the others.
   std::optional<File> next() {
     std::optional<File> file;
-    while (!file && !paths_.empty()) {
-      attempt([&] { file.emplace(paths_.front(), request_.input); });
-      if (file && request_.explain)
-        remark(fmt::format("input: {} as {}\n", escape(paths_.front()), name_of(file->format())));
-      paths_ = paths_.subspan(1);
+    for (; (!file || file->empty()) && !paths_.empty(); paths_ = paths_.subspan(1)) {
+      attempt([&] { file = open(paths_.front()); });
     }
     return file;
   }
@@ -47,8 +45,25 @@ class Files {
   [[nodiscard]] int status() const { return status_; }
 
  private:
+  File open(const std::string& path) {
+    if (!request_.count && is_output_file(path))
+      throw Error(ErrorKind::input, escape(path) + ": this file is also the output");
+    File file(path, request_.input);
+    if (request_.explain) remark(fmt::format("input: {} as {}\n", escape(path), name_of(file.format())));
+    if (request_.alphabet || file.empty()) return file;
+    const bool is_dna = file.alphabet() == Alphabet::dna;
+    if (!first_is_dna_) first_is_dna_ = is_dna;
+    if (is_dna && first_is_dna_ != true) {
+      complain(fmt::format(
+          "warning: {} looks like DNA, but the first file did not; give --alphabet dna to search both strands",
+          escape(path)));
+    }
+    return file;
+  }
+
   const FindRequest& request_;
   std::span<const std::string> paths_;
+  std::optional<bool> first_is_dna_;
   int status_ = kExitSuccess;
 };
 

@@ -1,6 +1,7 @@
 #include "terminal.hpp"
 
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -34,6 +35,14 @@ void print(std::string_view text) {
   if (error == EPIPE) leave(kExitSuccess);
   complain("cannot write the output: " + std::generic_category().message(error));
   leave(kExitError);
+}
+
+bool is_output_file(const std::string& path) {
+  struct stat output{};
+  struct stat input{};
+  return fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) &&
+         (path == "-" ? fstat(STDIN_FILENO, &input) : stat(path.c_str(), &input)) == 0 &&
+         input.st_dev == output.st_dev && input.st_ino == output.st_ino;
 }
 
 void remark(std::string_view text) { write_all(STDERR_FILENO, text); }

@@ -1,6 +1,7 @@
 // Standard output and error, and the exit status.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace warpmatch::cli {
@@ -10,6 +11,8 @@ constexpr int kExitError = 2;
 
 // Unbuffered. A closed pipe ends the process silently, and any other failure with a message.
 void print(std::string_view text);
+// Whether this path, or standard input for `-`, is the regular file that `print` writes to.
+bool is_output_file(const std::string& path);
 // To standard error.
 void remark(std::string_view text);
 void complain(std::string_view message);

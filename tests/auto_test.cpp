@@ -1,6 +1,7 @@
 // Under `auto`: the hand-over to a GPU, and back when it fails. The pipeline is driven directly, so no clock decides.
 #include <thread>
 
+#include "base/memory_source.hpp"
 #include "io/file_source.hpp"
 #include "search/hit_output.hpp"
 #include "search/pipeline.hpp"
@@ -15,40 +16,48 @@ namespace {
 // Hides a source's size, as a pipe does, so that even a small text is offered to the GPU.
 class Unsized final : public ChunkSource {
  public:
-  explicit Unsized(ChunkSource& source) : source_(source) {}
-  bool next(Chunk& chunk, std::size_t bytes, Staging& staging) override { return source_.next(chunk, bytes, staging); }
+  Unsized(ChunkSource& source, std::function<void()> at_second_chunk)
+      : source_(source), at_second_chunk_(std::move(at_second_chunk)) {}
+
+  bool next(Chunk& chunk, std::size_t bytes, Staging& staging) override {
+    const std::lock_guard lock(mutex_);
+    if (++calls_ == 2) at_second_chunk_();
+    return source_.next(chunk, bytes, staging);
+  }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return std::nullopt; }
   void cancel() override { source_.cancel(); }
 
  private:
   ChunkSource& source_;
+  std::function<void()> at_second_chunk_;
+  std::mutex mutex_;
+  int calls_ = 0;
 };
 
 class AutomaticSearch {
  public:
-  // Returns once the GPU has started, or failed to.
-  void start_gpu() {
-    gpus_.consider_starting(0, 100);
-    while (gpus_.program_for(0) == nullptr && !has_given_up()) std::this_thread::yield();
-  }
-
-  [[nodiscard]] bool has_given_up() const { return gpus_.decision().starts_with("one would have helped"); }
-
-  Tally expect_the_oracles_hits() {
+  // At its second chunk the search hears that the CPU is slow, and waits until a GPU has started or failed to.
+  Tally expect_the_oracles_hits(bool from_file) {
     io::Input input(folder_.write("text", query_.records[0]));
     io::FileSource file(input, plan_.margins());
-    Unsized source(file);
+    MemorySource memory(query_.records[0], plan_.margins());
+    std::optional<Pipeline> pipeline;
+    Unsized source(from_file ? static_cast<ChunkSource&>(file) : memory, [&] {
+      pipeline.value().note(kCpuOrdinal, {0, now(), now()}, 100);
+      while (gpus_.is_starting()) std::this_thread::yield();
+    });
     HitOutput output(plan_.budget);
-    Pipeline pipeline({plan_, sizes_, gpus_, source, output, "text"});
-    EXPECT_EQ(pipeline.run(), nullptr);
+    EXPECT_EQ(pipeline.emplace(SearchJob{plan_, sizes_, gpus_, source, output, "text"}).run(), nullptr);
     EXPECT_TRUE(std::ranges::equal(output.take(), oracle(query_), {}, {}, &Row::hit));
-    return pipeline.tally();
+    return pipeline.value().tally();
   }
+
+  [[nodiscard]] const Gpus& gpus() const { return gpus_; }
 
  private:
   const Folder folder_;
   const Query query_{{"ACGTAC"},
-                     {Random(2).text(1500)},
+                     {Random(2).text(2100)},
                      {.max_errors = 1,
                       .resources = {.device = "auto", .threads = 2},
                       .overrides = {.chunk_size = 300, .hit_buffer = 4}}};
@@ -59,26 +68,35 @@ class AutomaticSearch {
 
 using Automatic = BackendTest;
 
-TEST_P(Automatic, HandsOverToAGpuThatHasStarted) {
+TEST_P(Automatic, HandsOverInMidSearch) {
+  for (const bool from_file : {false, true}) {
+    Tally tally = AutomaticSearch().expect_the_oracles_hits(from_file);
+    EXPECT_GT(tally[kCpuOrdinal].bytes, 0);
+    EXPECT_GT(tally[0].bytes, 0);
+  }
+}
+
+TEST_P(Automatic, AForkedChildKeepsToTheCpu) {
   AutomaticSearch search;
-  search.start_gpu();
-  EXPECT_EQ(search.expect_the_oracles_hits()[0].bytes, 1500);
+  search.expect_the_oracles_hits(false);
+  EXPECT_NE(search.gpus().program_for(0), nullptr);
+  EXPECT_TRUE(holds_in_child([&] { return search.gpus().program_for(0) == nullptr; }));
 }
 
 WM_RUN_ON(gpu_backends(), Automatic);
 
 TEST(EmulatedGpu, AFaultAtAnyCallLosesNothingUnderAuto) {
-  for (std::size_t calls = 0;; ++calls) {
-    const Emulator emulator;
-    Emulator::fail_after(calls);
-    AutomaticSearch search;
-    search.start_gpu();
-    search.expect_the_oracles_hits();
-    ASSERT_EQ(search.has_given_up(), Emulator::has_failed()) << calls;
-    if (!Emulator::has_failed()) {
-      EXPECT_GT(calls, 40);
-      break;
+  for (const bool from_file : {false, true}) {
+    std::size_t calls = 0;
+    for (bool has_failed = true; has_failed; ++calls) {
+      const Emulator emulator;
+      Emulator::fail_after(calls);
+      AutomaticSearch search;
+      search.expect_the_oracles_hits(from_file);
+      has_failed = Emulator::has_failed();
+      ASSERT_EQ(search.gpus().decision().starts_with("one would have helped"), has_failed) << calls;
     }
+    EXPECT_GT(calls, 40);
   }
 }
 

@@ -64,6 +64,17 @@ TEST_F(Command, GoesOnAfterAFileThatCannotBeRead) {
   EXPECT_EQ(run("warpmatch find -c here absent notes.txt"), "1\nwarpmatch: absent: No such file or directory\nexit 2");
 }
 
+TEST_F(Command, NeverLosesAStrandSilently) {
+  EXPECT_EQ(run(": >empty.fa; warpmatch find -c GATTACA empty.fa genome.fa.gz empty.fa"), "1\n");
+  EXPECT_EQ(run(": >empty.fa; warpmatch find -c GATTACA empty.fa"), "0\n");
+  EXPECT_TRUE(says("warpmatch find -c GATTACA notes.txt genome.fa.gz", "warning: genome.fa.gz looks like DNA"));
+}
+
+TEST_F(Command, DoesNotSearchItsOwnOutput) {
+  EXPECT_EQ(run("warpmatch find --format bed here notes.txt rows >rows; cat rows"),
+            "1 10 14 here 0 .\nwarpmatch: rows: this file is also the output\n");
+}
+
 TEST_F(Command, RefusesMistakes) {
   for (const auto& [arguments, words] : {std::pair{"", "a command is needed"},
                                          {"seek", "no command 'seek'"},

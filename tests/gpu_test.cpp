@@ -57,7 +57,42 @@ TEST_P(GpuText, ArrivesWholeHoweverItIsPacked) {
   }
 }
 
+TEST_P(GpuText, IsRefusedInAForkedChild) {
+  const Searcher searcher({"a"}, {.resources = {"cuda"}});
+  ASSERT_EQ(searcher.count("aa"), 2);
+  EXPECT_TRUE(holds_in_child([&] {
+    return is_refused(ErrorKind::device, "forked", [&] { (void)searcher.count("aa"); }) &&
+           is_refused(ErrorKind::device, "forked", [] { Searcher({"a"}, {.resources = {"cuda"}}); });
+  }));
+}
+
 WM_RUN_ON(gpu_backends(), GpuText);
+
+using HugeText = BackendTest;
+
+// Chunks are at their largest here, and a kernel's 32-bit offsets nearest to wrapping.
+TEST_P(HugeText, IsSearchedToItsEnd) {
+  constexpr std::size_t kSize = (4 * kGiB) + kMiB;
+  gpu::Device& device = gpu::Runtime::instance().device(0);
+  if (device.properties().memory < 2 * kSize) GTEST_SKIP() << "the GPU is too small";
+  const gpu::Current current(device.context());
+  gpu::Memory memory(device.context(), gpu::Memory::Place::device);
+  gpu::Stream stream(device.context());
+  char* text = memory.reserve(kSize + 8) + 8;
+  stream.clear(text, kSize);
+  for (const std::string& pattern : {std::string("needle"), Random(5).text(70)}) {
+    const std::vector<std::uint64_t> starts{0, (2 * kGiB) - 3, (4 * kGiB) - 3, kSize - pattern.size()};
+    for (const std::uint64_t start : starts) stream.upload(text + start, pattern.data(), pattern.size());
+    stream.wait();
+    for (const auto& [errors, engine] : {std::pair{0U, "literal"}, {0U, "literal-set"}, {0U, "myers"}, {1U, "myers"}}) {
+      const Searcher searcher({pattern}, {.max_errors = errors, .overrides = {.engine = engine}});
+      EXPECT_EQ(searcher.count(DeviceText{text, kSize}), starts.size()) << engine;
+      EXPECT_TRUE(std::ranges::equal(searcher.find_all(DeviceText{text, kSize}), starts, {}, &Hit::start)) << engine;
+    }
+  }
+}
+
+WM_RUN_ON(std::vector<std::string>{"gpu"}, HugeText);
 
 TEST(EmulatedGpu, SeveralShareTheWork) {
   const Emulator emulator;

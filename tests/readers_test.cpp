@@ -64,6 +64,8 @@ TEST(Fasta, GivesTheSameHitsHoweverItIsLaidOut) {
 TEST(Fasta, NamesItsFaults) {
   expect_refusal("\nACGT\n>a\nACGT\n", "line 2: FASTA must begin", InputFormat::fasta);
   expect_refusal(">a\nACGTACGTACGT\nACGT>b\nACGT\n", "line 3: there is a '>' inside");
+  expect_refusal(";old\n>a\nAC\nGT\n", "line 1: FASTA comments");
+  expect_refusal(">a\nAC\n;a cat\nGT\n", "line 3: FASTA comments");
   expect_refusal(">a\rACGT\r>b\rACGT\r", "CR alone");
   const Folder folder;
   const std::string path = folder.write("text.fa", fmt::format(">{:n<70000}\nACGT\n", ""));
@@ -100,6 +102,22 @@ TEST(Gzip, DamageIsAnErrorButPaddingIsNot) {
   expect_refusal(bytes, "checksum");
 }
 
+// The size in the extra field is not read, and is left 0.
+std::string bgzip_block(const std::string& content) {
+  std::string block = gzip(content).insert(10, "\6\0BC\2\0\0\0"s);
+  block[3] = 4;
+  return block;
+}
+
+TEST(Gzip, BgzipNeedsItsEndMarker) {
+  const std::string blocks = bgzip_block("AC") + bgzip_block("GT\n");
+  const std::string whole = blocks + bgzip_block("");
+  const Folder folder;
+  EXPECT_EQ(places_in(folder.write("text", whole + whole), InputFormat::automatic, 0), (Strings{"1:0", "2:0"}));
+  expect_refusal(blocks, "truncated");
+  expect_refusal(whole + blocks, "truncated");
+}
+
 TEST(Files, LargeOnesAreReadInParallel) {
   std::string content;
   Strings expected;
@@ -133,6 +151,8 @@ TEST(Files, AreToldByTheirContent) {
                                                   {">p\nMKVLAAGIVGLLLAQWERTY\n", fasta, Alphabet::bytes},
                                                   {"@r\nACGT\n+\nIIII\n", fastq, Alphabet::dna},
                                                   {"> On Monday you wrote:\nI agree.\n", lines, Alphabet::utf8},
+                                                  {">the cat sat\n>on the mat\n", lines, Alphabet::utf8},
+                                                  {"; settings\n[main]\n>x\n", lines, Alphabet::utf8},
                                                   {"@echo off\nrem hello\n", lines, Alphabet::utf8},
                                                   {"ACGT\n", lines, Alphabet::utf8}}) {
     const File file(folder.write("text", content));

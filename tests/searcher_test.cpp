@@ -1,9 +1,9 @@
 // The library's promises beyond the hits: sinks, sharing, limits and refusals.
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sys/mman.h>
 
 #include <thread>
 
+#include "search/sizes.hpp"
 #include "support/backend.hpp"
 #include "support/compare.hpp"
 #include "support/files.hpp"
@@ -88,11 +88,7 @@ WM_RUN_ON(all_backends(), Searching);
 TEST(Searcher, WorksInAForkedChild) {
   const Searcher searcher({"a"}, {.resources = {.device = "cpu", .threads = 3}, .overrides = {.chunk_size = 10}});
   ASSERT_EQ(searcher.count(std::string(500, 'a')), 500);
-  const pid_t child = fork();
-  if (child == 0) _exit(searcher.count(std::string(500, 'a')) == 500 ? 0 : 1);
-  int status = -1;
-  waitpid(child, &status, 0);
-  EXPECT_EQ(status, 0);
+  EXPECT_TRUE(holds_in_child([&] { return searcher.count(std::string(500, 'a')) == 500; }));
 }
 
 TEST(Searcher, RefusesWhatItCannotSearch) {
@@ -131,6 +127,25 @@ TEST(Searcher, KeepsWithinItsMemory) {
   EXPECT_EQ(rows_of(searcher, text).size(), text.size());
   EXPECT_TRUE(
       is_refused(ErrorKind::memory, "limit is 100;", [] { Searcher({"a"}, {.resources = {.max_memory = 100}}); }));
+}
+
+TEST(Searcher, StartsOnlyTheWorkersWhoseAlignmentsFit) {
+  const Plan plan({std::string(12000, 'a')},
+                  {.max_errors = 6000, .resources = {.threads = 8, .max_memory = 400 * kMiB}});
+  EXPECT_EQ(Sizes(plan).workers(plan, Detail::count), 8);
+  EXPECT_EQ(Sizes(plan).workers(plan, Detail::positions), 2);  // 137 MiB of table for each.
+}
+
+TEST(Searcher, PositionsGoBeyondFourGiB) {
+  constexpr std::size_t kSize = (4 * kGiB) + kMiB;
+  // Pages that are only read take no memory.
+  void* pages = mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(pages, MAP_FAILED);
+  std::ranges::copy("needle", static_cast<char*>(pages) + (4 * kGiB) - 3);
+  const auto rows =
+      rows_of(Searcher({"needle"}, {.resources = {"cpu"}}), std::string_view(static_cast<char*>(pages), kSize));
+  munmap(pages, kSize);
+  EXPECT_EQ(to_strings(rows), std::vector<std::string>{"0 0 . 4294967293 4294967299 0 6="});
 }
 
 TEST(Searcher, SearchesAFileOnce) {

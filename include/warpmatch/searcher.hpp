@@ -39,6 +39,10 @@ struct Usage {
 class Searcher {
  public:
   explicit Searcher(PatternList patterns, const SearchOptions& options = {});
+  // There is no move, so no searcher is ever empty.
+  Searcher(const Searcher&) = default;
+  Searcher& operator=(const Searcher&) = default;
+  ~Searcher() = default;
 
   [[nodiscard]] Hits find_all(Text text) const;
   [[nodiscard]] std::uint64_t count(Text text) const;

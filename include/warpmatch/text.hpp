@@ -44,6 +44,8 @@ class File {
   File& operator=(File&& other) noexcept;
   ~File();
 
+  /// Whether it holds no bytes, and so suggests nothing.
+  [[nodiscard]] bool empty() const;
   /// Never `automatic`.
   [[nodiscard]] InputFormat format() const;
   /// What the first bytes suggest: `dna` for nucleotides, `bytes` for other sequences and raw input, else `utf8`.

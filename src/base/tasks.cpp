@@ -58,6 +58,7 @@ class ThreadPool {
 };
 
 bool TaskGroup::spawn(std::function<void()> task) {
+  spawner_.set();
   {
     const std::lock_guard lock(mutex_);
     ++running_;
@@ -68,6 +69,7 @@ bool TaskGroup::spawn(std::function<void()> task) {
 }
 
 void TaskGroup::wait() {
+  if (spawner_.is_inherited()) return;
   std::unique_lock lock(mutex_);
   finished_.wait(lock, [this] { return running_ == 0; });
 }

@@ -6,6 +6,8 @@
 #include <functional>
 #include <mutex>
 
+#include "base/process_mark.hpp"
+
 namespace warpmatch {
 
 class TaskGroup {
@@ -18,12 +20,14 @@ class TaskGroup {
   // Gives the task a thread of its own at once, so tasks may wait for each other. The task must not throw.
   // False if the system has no more threads to give.
   bool spawn(std::function<void()> task);
+  // In a forked child, the parent's tasks count as done.
   void wait();
 
  private:
   friend class ThreadPool;
   void finish_one();
 
+  ProcessMark spawner_;
   std::mutex mutex_;
   std::condition_variable finished_;
   std::size_t running_ = 0;

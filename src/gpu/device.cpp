@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/fail.hpp"
+#include "plan/tuning.hpp"
 
 namespace warpmatch::gpu {
 
@@ -74,7 +75,7 @@ std::unique_ptr<Lane> Device::borrow_lane() {
 }
 
 void Device::return_lane(std::unique_ptr<Lane> lane) {
-  if (!lane->stream.settle()) return;
+  if (!lane->stream.settle() || lane->bytes() > tuning::kMostKeptPerLane) return;
   const std::lock_guard lock(lanes_mutex_);
   lanes_.push_back(std::move(lane));
 }

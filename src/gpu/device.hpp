@@ -35,6 +35,11 @@ struct Lane {
         scratch(context, Memory::Place::device),
         stream(context) {}
 
+  [[nodiscard]] std::size_t bytes() const {
+    return staged_text.size() + packed_text.size() + text.size() + results.size() + fetched_results.size() +
+           scratch.size();
+  }
+
   Memory staged_text;
   Memory packed_text;
   Memory text;

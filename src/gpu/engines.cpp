@@ -87,8 +87,7 @@ const T* Program::upload(std::span<const T> values, Stream& stream) {
 }
 
 Program::Launcher Program::prepare(const LiteralTable& table, Kernel kernel, Stream& /*stream*/) {
-  const unsigned most_blocks = device_.properties().processors * tuning::kLiteralBlocksPerProcessor;
-  return [&table, kernel, most_blocks](const Scan& scan, Lane& lane) {
+  return [&table, kernel](const Scan& scan, Lane& lane) {
     LiteralJob job{.scan = scan,
                    .first_key = subtract_to_zero(scan.range.from + 1, table.key_reach),
                    .last_key = subtract_to_zero(scan.range.to + 1, table.key_reach),
@@ -97,8 +96,8 @@ Program::Launcher Program::prepare(const LiteralTable& table, Kernel kernel, Str
                    .mask = table.key_mask,
                    .reach = table.key_reach,
                    .key_decides = table.key_decides ? 1U : 0U};
-    lane.stream.launch(kernel, blocks_for(job.last_key - job.first_key, u64{kernel.threads} * kBlockBytes, most_blocks),
-                       &job);
+    const u32 length = job.last_key - job.first_key + kBlockBytes;  // Blocks begin at an aligned offset.
+    lane.stream.launch(kernel, divide_up(length, kernel.threads * kBlockBytes), &job);
   };
 }
 

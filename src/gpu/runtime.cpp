@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "base/fail.hpp"
+#include "base/process_mark.hpp"
 
 namespace warpmatch::gpu {
 namespace {
@@ -15,6 +16,9 @@ std::atomic<Runtime*>& substitute_runtime() {
 }  // namespace
 
 Runtime& Runtime::instance() {
+  static ProcessMark starter;
+  if (starter.is_inherited()) fail(ErrorKind::device, "CUDA was started before this process was forked");
+  starter.set();
   if (Runtime* runtime = substitute_runtime()) return *runtime;
   // Never destroyed: at exit the driver may be gone first.
   static auto* runtime = new Runtime(load_driver(), nullptr, KernelCache(KernelCache::default_folder()));

@@ -9,6 +9,8 @@
 namespace warpmatch::io {
 namespace {
 
+constexpr std::string_view kCommentAdvice = "FASTA comments are not supported; remove them with `grep -v '^;'`";
+
 enum class Place : std::uint8_t { line_start, sequence, before_name, name, description };
 
 bool is_in_header(Place place) { return place != Place::line_start && place != Place::sequence; }
@@ -49,6 +51,13 @@ bool ends_at_line_start(Place place, std::string_view text) {
   return text.empty() && place == Place::line_start;
 }
 
+// The first `;` that begins a line, or npos. `text` holds no header.
+std::size_t find_comment(Place place, std::string_view text) {
+  std::size_t at = text.find(';');
+  while (at != std::string_view::npos && !ends_at_line_start(place, text.substr(0, at))) at = text.find(';', at + 1);
+  return at;
+}
+
 class FastaParser final : public Parser {
  public:
   [[nodiscard]] Layout layout() const override { return Layout::named; }
@@ -75,6 +84,9 @@ class FastaParser final : public Parser {
         continue;
       }
       const std::string_view sequence = rest.substr(0, rest.find('>'));
+      if (const std::size_t comment = find_comment(place, sequence); comment < sequence.size()) {
+        piece.fail_at(last_line_number - count_newlines(rest.substr(comment)), kCommentAdvice);
+      }
       rest.remove_prefix(sequence.size());
       if (!rest.empty() && !ends_at_line_start(place, sequence)) {
         piece.fail_at(last_line_number - count_newlines(rest),
@@ -101,7 +113,8 @@ class FastaParser final : public Parser {
     skip_space(rest);
     has_begun_ = !rest.empty();
     if (has_begun_ && rest.front() != '>') {
-      piece.fail_at(line_number_ - count_newlines(rest), "FASTA must begin with a '>' header");
+      piece.fail_at(line_number_ - count_newlines(rest),
+                    rest.front() == ';' ? kCommentAdvice : "FASTA must begin with a '>' header");
     }
   }
 

@@ -67,7 +67,13 @@ class GzipStream final : public ByteStream {
   // Tapes and some writers pad the file with zeros.
   bool begin_member() {
     while (refill() && *state_.next_in == 0) next_byte();
-    if (state_.avail_in == 0) return false;
+    if (state_.avail_in == 0) {
+      // Only its empty last member tells a whole bgzip file from one that was cut between members.
+      if (is_bgzip_ && state_.total_out > 0) {
+        fail(ErrorKind::input, "{}: the bgzip stream is truncated: its end marker is missing", name_);
+      }
+      return false;
+    }
     skip_header();
     const auto position = std::tuple(state_.next_in, state_.avail_in, state_.next_out, state_.avail_out);
     isal_inflate_reset(&state_);
@@ -89,10 +95,13 @@ class GzipStream final : public ByteStream {
     const std::uint8_t flags = next_byte();
     if (method != kDeflate || (flags & reserved) != 0) fail_damaged("its header is invalid");
     skip(kTimeAndSystemBytes);
+    std::string extra_field;
     if ((flags & extra) != 0) {
       const std::size_t low = next_byte();
-      skip(low + (std::size_t{next_byte()} << 8));
+      extra_field.resize(low + (std::size_t{next_byte()} << 8));
+      for (char& byte : extra_field) byte = static_cast<char>(next_byte());
     }
+    is_bgzip_ = extra_field.starts_with("BC\2");
     for (const Flag string : {file_name, comment}) {
       while ((flags & string) != 0 && next_byte() != 0) {
       }
@@ -120,6 +129,7 @@ class GzipStream final : public ByteStream {
   inflate_state state_;
   std::array<char, 128 * kKiB> input_;
   bool in_member_ = false;
+  bool is_bgzip_ = false;
   std::uint64_t fetched_ = 0;
   std::uint64_t produced_ = 0;
 };

@@ -61,6 +61,7 @@ File::File(const std::string& path, InputFormat format) : input_(std::make_uniqu
   if (may_be_sequences && has_bare_carriage_returns(head)) {
     input_->refuse("its lines end in a CR alone; convert them with `tr '\\r' '\\n'`");
   }
+  input_->is_empty = stream.ended() && stream.head().empty();
   input_->format = format;
   input_->alphabet = io::guess_alphabet(stream, format);
 }
@@ -69,6 +70,7 @@ File::File(File&& other) noexcept = default;
 File& File::operator=(File&& other) noexcept = default;
 File::~File() = default;
 
+bool File::empty() const { return unread(input_).is_empty; }
 InputFormat File::format() const { return unread(input_).format; }
 Alphabet File::alphabet() const { return unread(input_).alphabet; }
 

@@ -24,6 +24,7 @@ struct Input {
   std::shared_ptr<FileStream> file;
   std::shared_ptr<PeekStream> stream;
   bool compressed = false;
+  bool is_empty = false;
   InputFormat format = InputFormat::raw;
   Alphabet alphabet = Alphabet::bytes;
 };

@@ -76,6 +76,7 @@ void read_fasta(std::string_view text, const io::Input& input, PatternList& patt
       name = name.substr(0, name.find_first_of(kWhiteSpace));
       header_line = number;
     } else if (!line.empty()) {
+      if (line.starts_with(';')) refuse(number, "FASTA comments are not supported");
       if (header_line == 0)
         refuse(number, "FASTA must begin with a '>' header; for plain lines give --patterns-as lines");
       if (line.find('>') != std::string_view::npos) refuse(number, "there is a '>' inside a sequence");

@@ -99,7 +99,8 @@ struct Census {
 Census fasta_census(std::string_view text) {
   Census census;
   while (!text.empty() && census.letters < kAlphabetLetters) {
-    if (const std::string_view line = trim(take_line(text)); !line.starts_with('>')) census.add(line);
+    if (const std::string_view line = trim(take_line(text)); !line.starts_with('>') && !line.starts_with(';'))
+      census.add(line);
   }
   return census;
 }
@@ -122,6 +123,7 @@ Census fastq_census(std::string_view text) {
 bool looks_like_fasta(std::string_view text) {
   constexpr std::size_t kConvincingLetters = 20;
   const Census census = fasta_census(text);
+  if (census.letters == 0 && trim(text).find('\n') != std::string_view::npos) return false;  // All lines are quoted.
   if (!text.starts_with("> ") && !text.starts_with(">>")) return census.is_sequence();
   if (census.letters == 0 || census.foreign > 0 || census.inner_spaces > 0) return false;
   return census.is_dna() || (census.lower_case == 0 && census.letters >= kConvincingLetters);
@@ -209,6 +211,11 @@ InputFormat guess_format(PeekStream& stream, std::string_view extension) {
   }
   // Headers under a preamble: read as lines, hits across line breaks would be lost, so the parser must see it.
   if (is_fasta_extension(extension) && sample().find("\n>") != std::string_view::npos) return InputFormat::fasta;
+  if (first.starts_with(';')) {
+    std::string_view text = sample();
+    while (text.starts_with(';')) text = skip_space(text.substr(std::min(text.find('\n'), text.size())));
+    if (text.starts_with('>') && looks_like_fasta(text)) return InputFormat::fasta;
+  }
   if (named_fastq && sample().find("\n@") != std::string_view::npos) return InputFormat::fastq;
   return InputFormat::lines;
 }

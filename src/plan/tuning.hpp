@@ -39,6 +39,7 @@ constexpr unsigned kResidentThreads = 4;
 constexpr std::size_t kHitBuffer = 256 * kKiB;        // In ends.
 constexpr std::size_t kPackPrefetchBytes = 4 * kKiB;  // [words]
 constexpr std::size_t kParcelBytes = kMiB;
+constexpr std::size_t kMostKeptPerLane = 64 * kMiB;  // A GPU stream whose buffers have grown larger is not reused.
 constexpr std::size_t kQueuedParcelsPerThread = 4;
 
 // `auto` starts a GPU when it expects to save more than starting and stopping CUDA costs.
@@ -48,7 +49,6 @@ constexpr double kLeastGpuNanoseconds = 200e3;  // A search that a core does fas
 constexpr double kLeastSampleSeconds = 0.005;   // Of scanning, before a rate is believed.
 
 // GPU launches.
-constexpr unsigned kLiteralBlocksPerProcessor = 4096;       // [word]
 constexpr std::size_t kKeyFilterBytesPerBlock = 64 * kKiB;  // Pays for copying the filter to shared memory.
 constexpr unsigned kMyersThreadsPerProcessor = 1024;        // [guide]
 constexpr unsigned kMyersStretchPerWarmUp = 4;              // [long]

@@ -72,8 +72,9 @@ std::span<const u32> Diagonals::score(u32 variant, std::span<const u8> text, u32
 u32 Diagonals::align(u32 variant, std::span<const u8> text, u32 cost, Cigar& cigar) {
   aim(variant, text);
   // Level c is `cost - c` diagonals wide on each side of the last cell's. The walk needs the levels below `cost`.
-  const std::size_t size = std::size_t{cost} * (cost + 2);
+  const std::size_t size = cells_to_align(cost);
   budget_.require(size * sizeof(int), "aligning a hit with so many errors");
+  if (size > levels_.capacity()) levels_ = std::vector<int>();  // Growing would hold both tables.
   levels_.resize(size);
   const int last_diagonal = columns_ - rows_;
   const int* below = nullptr;

@@ -32,6 +32,9 @@ class Diagonals {
  public:
   Diagonals(PatternView patterns, const MemoryBudget& budget) : patterns_(patterns), budget_(budget) {}
 
+  // Of the table that `align` fills.
+  static std::size_t cells_to_align(u32 cost) { return std::size_t{cost} * (cost + 2); }
+
   // The costs of the last `count` ends of the text, or limit + 1 for those above it. They last until the next call.
   std::span<const u32> score(u32 variant, std::span<const u8> text, u32 count, u32 limit);
 

@@ -37,13 +37,17 @@ Gpus::Gpus(const Plan& plan) : plan_(plan) {
   allows_any_ = is_automatic_ || name == "cuda";
   if (is_automatic_) decision_ = "none was started, since the CPU needed less time than starting one takes";
   if (is_automatic_ || name == "cpu") return;
+  user_.set();
   ordinals_ = allows_any_ ? std::vector{0} : parse_ordinals(name);
   for (const int ordinal : ordinals_) working_.push_back(&program_on(ordinal));
   is_working_ = true;
 }
 
 const gpu::Program* Gpus::program_for(std::size_t lane) const {
-  return is_working_ ? working_[lane % working_.size()] : nullptr;
+  if (!is_working_) return nullptr;
+  if (!user_.is_inherited()) return working_[lane % working_.size()];
+  if (!is_automatic_) fail(ErrorKind::device, "CUDA was started before this process was forked");
+  return nullptr;
 }
 
 const gpu::Program& Gpus::program_holding(const void* bytes, std::size_t size) {
@@ -73,6 +77,7 @@ void Gpus::consider_starting(double saved, double expected) {
 
 void Gpus::start_in_background(double saving) {
   decision_ = fmt::format("one was started, to save about {:.1f} s", saving);
+  user_.set();
   is_starting_ = true;
   const bool has_thread = starter_.spawn([this] {
     try {

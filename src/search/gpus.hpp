@@ -1,7 +1,7 @@
 // The GPUs that a searcher uses, and under `auto` the decision to start one.
 //
 // CPU workers begin at once and report what a GPU would have saved them. When the saving still to come outweighs
-// CUDA's start, a thread starts it and compiles the kernels while they go on. They then switch, chunk by chunk.
+// CUDA's start, a thread starts it and compiles the engines while they go on. They then switch, chunk by chunk.
 #pragma once
 
 #include <atomic>
@@ -21,7 +21,7 @@ class Gpus {
   explicit Gpus(const Plan& plan);
 
   [[nodiscard]] bool is_automatic() const { return is_automatic_; }
-  [[nodiscard]] bool is_starting() const { return is_starting_; }
+  [[nodiscard]] bool is_starting() const { return is_starting_ && !user_.is_inherited(); }
   // The program for a worker's lane, or null for the CPU.
   [[nodiscard]] const gpu::Program* program_for(std::size_t lane) const;
   // The program on the GPU that holds these bytes.
@@ -42,6 +42,7 @@ class Gpus {
   bool allows_any_ = false;
   std::vector<int> ordinals_;
 
+  ProcessMark user_;
   std::mutex programs_mutex_;
   std::map<int, gpu::Program> programs_;
   std::vector<const gpu::Program*> working_;  // Fixed once `is_working_` is set.

@@ -38,7 +38,10 @@ const gpu::Program* Pipeline::program_for(std::size_t lane) const {
 std::size_t Pipeline::chunk_size(bool on_gpu) const {
   if (job_.resident == nullptr) return on_gpu ? job_.sizes.gpu_chunk : job_.sizes.cpu_chunk;
   const bool only_counts = job_.is_one_record && job_.output.detail() == Detail::count && !job_.plan.has_gaps();
-  return only_counts ? job_.sizes.resident_count_chunk : job_.sizes.resident_chunk;
+  if (only_counts) return job_.sizes.resident_count_chunk;
+  // Each slot may fetch all of its chunk's text. Together they keep within half of the limit.
+  const std::size_t share = job_.plan.budget.limit() / 2 / (std::size_t{2} * tuning::kResidentThreads);
+  return std::min(job_.sizes.resident_chunk, std::max(share, job_.sizes.gpu_chunk));
 }
 
 double Pipeline::share_of_text(const Chunk& chunk) const {
@@ -47,7 +50,7 @@ double Pipeline::share_of_text(const Chunk& chunk) const {
 }
 
 void Pipeline::add_workers(std::size_t chunk_size) {
-  std::uint64_t workers = job_.sizes.workers(job_.plan);
+  std::uint64_t workers = job_.sizes.workers(job_.plan, job_.output.detail());
   if (job_.resident != nullptr) workers = std::min<std::uint64_t>(workers, tuning::kResidentThreads);
   if (const auto remaining = job_.source.remaining()) workers = std::min(workers, 2 + (*remaining / chunk_size));
   workers_ = static_cast<unsigned>(workers);

@@ -38,6 +38,7 @@ class Pipeline {
 
   // The rest is for workers.
   [[nodiscard]] const SearchJob& job() const { return job_; }
+  [[nodiscard]] unsigned workers() const { return workers_; }
   // Null for the CPU.
   [[nodiscard]] const gpu::Program* program_for(std::size_t lane) const;
   [[nodiscard]] std::size_t chunk_size(bool on_gpu) const;

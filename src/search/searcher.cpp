@@ -29,7 +29,7 @@ class Searcher::Impl {
   [[nodiscard]] std::string explain() const {
     std::string text = warpmatch::explain(plan_);
     const gpu::Program* program = gpus_.program_for(0);
-    text += fmt::format("threads: up to {}, with {}\n", sizes_.workers(plan_), name_of(active_isa()));
+    text += fmt::format("threads: up to {}, with {}\n", sizes_.workers(plan_, Detail::count), name_of(active_isa()));
     text += fmt::format("chunks: {} bytes on the CPU, {} on a GPU\n", sizes_.cpu_chunk, sizes_.gpu_chunk);
     if (gpus_.is_automatic()) return text + "device: the CPU, and a GPU once that is worth its start\n";
     return text +

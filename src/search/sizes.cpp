@@ -4,7 +4,6 @@
 
 #include "base/limits.hpp"
 #include "plan/tuning.hpp"
-#include "search/resolver.hpp"
 
 namespace warpmatch {
 namespace {
@@ -52,9 +51,11 @@ std::uint64_t Sizes::bytes_per_worker(const Plan& plan) const {
          ((1 + tuning::kQueuedParcelsPerThread) * parcel) + (plan.has_gaps() ? plan.variants.count() * sizeof(u32) : 0);
 }
 
-unsigned Sizes::workers(const Plan& plan) const {
+unsigned Sizes::workers(const Plan& plan, Detail detail) const {
+  const bool aligns = plan.has_gaps() && detail != Detail::count;
+  const std::uint64_t table = aligns ? Diagonals::cells_to_align(plan.options.max_errors) * sizeof(int) : 0;
   const unsigned asked = plan.options.resources.threads;
-  const std::uint64_t that_fit = subtract_to_zero(plan.budget.limit(), plan.bytes) / bytes_per_worker(plan);
+  const std::uint64_t that_fit = subtract_to_zero(plan.budget.limit(), plan.bytes) / (bytes_per_worker(plan) + table);
   return static_cast<unsigned>(std::clamp<std::uint64_t>(that_fit, 1, asked != 0 ? asked : usable_cores()));
 }
 

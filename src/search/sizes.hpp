@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "plan/plan.hpp"
+#include "search/resolver.hpp"
 
 namespace warpmatch {
 
@@ -12,7 +13,7 @@ struct Sizes {
   explicit Sizes(const Plan& plan);
 
   // At least 1.
-  [[nodiscard]] unsigned workers(const Plan& plan) const;
+  [[nodiscard]] unsigned workers(const Plan& plan, Detail detail) const;
 
   std::size_t cpu_chunk;
   std::size_t gpu_chunk;

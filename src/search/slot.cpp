@@ -32,11 +32,11 @@ char* Slot::stage(std::size_t bytes) {
 }
 
 bool Slot::take() {
+  chunk_.sequence = kNoSequence;
   program_ = pipeline_.program_for(lane_);
   is_loaded_ = false;
   began_ = now();
   scan_seconds_ = 0;
-  chunk_.sequence = kNoSequence;
   return pipeline_.job().source.next(chunk_, pipeline_.chunk_size(is_on_gpu()), *this);
 }
 

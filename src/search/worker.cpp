@@ -85,7 +85,8 @@ bool Worker::resolve_in_parts(Slot& slot) {
       length = std::max(least_length, length * capacity / found.count / 2);
     } else {
       if (found.count > kMaxEnds) fail(ErrorKind::memory, "more than {} matches end in one place", kMaxEnds);
-      job_.plan.budget.require(found.count * Resolver::kBytesPerEnd, "the matches that end in one place");
+      job_.plan.budget.require(pipeline_.workers() * found.count * Resolver::kBytesPerEnd,
+                               "holding, on each thread, the matches that end in one place");
       capacity = found.count;
     }
     part.to = static_cast<u32>(std::min<u64>(part.from + length, chunk.to));

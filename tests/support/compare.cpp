@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -139,6 +140,14 @@ testing::AssertionResult finds(const Query& query, Carrier carrier, const std::v
   if (!std::ranges::equal(hits, expected, {}, {}, &Row::hit)) return failure() << "find_all differs from find";
   if (count != expected.size()) return failure() << "counted " << count << " in place of " << expected.size();
   return testing::AssertionSuccess();
+}
+
+bool holds_in_child(const std::function<bool()>& check) {
+  const pid_t child = fork();
+  if (child == 0) _exit([&]() noexcept { return check() ? 0 : 1; }());
+  int status = -1;
+  waitpid(child, &status, 0);
+  return status == 0;
 }
 
 testing::AssertionResult is_refused(ErrorKind kind, std::string_view words, const std::function<void()>& action) {

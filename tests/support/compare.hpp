@@ -23,6 +23,9 @@ std::vector<std::string> to_strings(const std::vector<Row>& rows);
 // Whether `find`, `find_all` and `count` all give these rows.
 testing::AssertionResult finds(const Query& query, Carrier carrier, const std::vector<Row>& expected);
 
+// Whether the check is true in a forked child.
+bool holds_in_child(const std::function<bool()>& check);
+
 // Whether `action` throws an Error of this kind whose message holds `words`.
 testing::AssertionResult is_refused(ErrorKind kind, std::string_view words, const std::function<void()>& action);
 

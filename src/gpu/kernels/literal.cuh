@@ -20,29 +20,31 @@ WM_INLINE u32 find_keys(const LiteralJob& job, const KeyWords& words) {
   return found;
 }
 
-// kMasked: the first half of the key ignores some bits.
+template <bool kMasked>
+WM_INLINE void search_block(const LiteralJob& job, const AlignedText& text, u32 offset, Reporter& reporter) {
+  KeyWords words;
+  text.load(offset, words);
+  bool passes = false;
+#pragma unroll
+  for (u32 i = 0; i < kBlockBytes; ++i) {
+    passes |= (kMasked ? word_at(words, i) & job.mask.low : word_at(words, i)) == job.key.low;
+  }
+  if (!passes) return;
+  for (u32 found = find_keys(job, words); found != 0; found &= found - 1) {
+    const u32 position = text.position_of(offset + static_cast<u32>(__ffs(static_cast<int>(found)) - 1));
+    if (position < job.first_key || position >= job.last_key) continue;
+    const u32 end = position + job.reach;
+    job.key_decides != 0 ? reporter.report({end, job.variant, 0}) : reporter.report_if_equal(job.variant, end);
+  }
+}
+
+// kMasked: the first half of the key ignores some bits. A thread for each block is faster than any loop over them.
 template <bool kMasked>
 WM_INLINE void literal(const LiteralJob& job) {
   const AlignedText text(job.scan);
   Reporter reporter(job.scan);
-  const u32 last = text.offset_of(job.last_key);
-  for (u32 offset = text.block_start(job.first_key) + (thread_index() * kBlockBytes); offset < last;
-       offset += thread_count() * kBlockBytes) {
-    KeyWords words;
-    text.load(offset, words);
-    bool passes = false;
-#pragma unroll
-    for (u32 i = 0; i < kBlockBytes; ++i) {
-      passes |= (kMasked ? word_at(words, i) & job.mask.low : word_at(words, i)) == job.key.low;
-    }
-    if (!passes) continue;
-    for (u32 found = find_keys(job, words); found != 0; found &= found - 1) {
-      const u32 position = text.position_of(offset + static_cast<u32>(__ffs(static_cast<int>(found)) - 1));
-      if (position < job.first_key || position >= job.last_key) continue;
-      const u32 end = position + job.reach;
-      job.key_decides != 0 ? reporter.report({end, job.variant, 0}) : reporter.report_if_equal(job.variant, end);
-    }
-  }
+  const u32 offset = text.block_start(job.first_key) + (thread_index() * kBlockBytes);
+  if (offset < text.offset_of(job.last_key)) search_block<kMasked>(job, text, offset, reporter);
   reporter.finish();
 }
 
