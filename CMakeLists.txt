@@ -35,6 +35,8 @@ target_link_libraries(warpmatch_internals INTERFACE warpmatch_highway fmt::fmt-h
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(warpmatch STATIC ${library_sources} embedded_sources.cpp)
 add_library(warpmatch::warpmatch ALIAS warpmatch)
+set_target_properties(warpmatch PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(warpmatch PRIVATE -fno-semantic-interposition)
 target_compile_features(warpmatch PUBLIC cxx_std_20)
 target_include_directories(warpmatch PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(warpmatch

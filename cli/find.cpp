@@ -72,7 +72,7 @@ Searcher make_searcher(const FindRequest& request, const File& first) {
   options.alphabet = request.alphabet.value_or(first.alphabet());
   const PatternFileOptions file_options{.format = request.pattern_format,
                                         .text_is_sequences = holds_sequences(first.format()),
-                                        .trim = options.alphabet == Alphabet::dna};
+                                        .alphabet = options.alphabet};
   PatternList patterns;
   for (const auto& [text, is_file] : request.patterns)
     is_file ? patterns.add_file(text, file_options) : patterns.add(text);

@@ -16,7 +16,7 @@ Files may be lines, FASTA or FASTQ, plain or gzip. No FILE, or -, is standard in
 Positions start at 0 and exclude the end. The exit status is 0, or 2 after an error.
 
   warpmatch find -k 3 -f guides.fa genome.fa.gz
-  warpmatch find -i -k 1 language notes.txt
+  warpmatch find -i -k 1 --alphabet bytes language notes.txt
 )";
 
 OptionGroup pattern_options(FindRequest& request) {
@@ -110,7 +110,7 @@ FindRequest parse_find(std::span<char*> arguments) {
     print(std::string(kUsage) + describe_options(groups));
     leave(kExitSuccess);
   };
-  groups.push_back({"Help", {{0, "help", "", "print this text", help}}});
+  groups.push_back({"Help", {{'h', "help", "", "print this text", help}}});
 
   request.files = parse_options(arguments, groups);
   if (request.patterns.empty()) {

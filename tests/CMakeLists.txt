@@ -20,5 +20,9 @@ target_link_libraries(find_guide PRIVATE warpmatch::warpmatch)
 add_test(NAME Example.FindGuide COMMAND find_guide)
 set_tests_properties(Example.FindGuide PROPERTIES PASS_REGULAR_EXPRESSION "^0 \\+ 2 9\n1 - 1 8\n$")
 
+# Only links, to show that the library can go into a plugin.
+add_library(find_guide_plugin MODULE ../examples/find_guide.cpp)
+target_link_libraries(find_guide_plugin PRIVATE warpmatch::warpmatch)
+
 include(GoogleTest)
 gtest_discover_tests(warpmatch_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

@@ -28,6 +28,7 @@ std::vector<gpu::KernelSpec> sample_kernels(const gpu::Properties& properties) {
                          SearchOptions{.ignore_case = ignore_case, .overrides = {.engine = engine}});
     }
   }
+  plans.emplace_back(PatternList{Random(1).text(20), Random(2).text(20)}, SearchOptions{.alphabet = Alphabet::dna});
   for (const std::size_t count : {1U, 2U, 9U}) {
     plans.emplace_back(PatternList(std::vector<std::string>(count, "short")), SearchOptions{.max_errors = 1});
   }
@@ -59,7 +60,7 @@ TEST_P(Nvrtc, CompilesEveryKernel) {
   const int architecture = GetParam();
   const auto specs = sample_kernels(
       {.name = "", .threads_per_processor = architecture == 75 ? 1024U : 2048U, .threads_per_block = 1024});
-  EXPECT_EQ(specs.size(), 14);
+  EXPECT_EQ(specs.size(), 15);
   std::set<std::string> keys;
   for (const gpu::KernelSpec& spec : specs) {
     EXPECT_TRUE(compiler->compile(spec, architecture).starts_with("\177ELF")) << spec.instance();

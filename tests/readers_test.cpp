@@ -65,6 +65,8 @@ TEST(Fasta, NamesItsFaults) {
   expect_refusal("\nACGT\n>a\nACGT\n", "line 2: FASTA must begin", InputFormat::fasta);
   expect_refusal(">a\nACGTACGTACGT\nACGT>b\nACGT\n", "line 3: there is a '>' inside");
   expect_refusal(";old\n>a\nAC\nGT\n", "line 1: FASTA comments");
+  expect_refusal("# made by a tool\n>a\nAC\nGT\n", "line 1: FASTA must begin");
+  expect_refusal(">a\n   1 acgtacgtac acgtacgtac\n  21 gt\n", "position numbers");
   expect_refusal(">a\nAC\n;a cat\nGT\n", "line 3: FASTA comments");
   expect_refusal(">a\rACGT\r>b\rACGT\r", "CR alone");
   const Folder folder;
@@ -153,6 +155,10 @@ TEST(Files, AreToldByTheirContent) {
                                                   {"> On Monday you wrote:\nI agree.\n", lines, Alphabet::utf8},
                                                   {">the cat sat\n>on the mat\n", lines, Alphabet::utf8},
                                                   {"; settings\n[main]\n>x\n", lines, Alphabet::utf8},
+                                                  {">Could you send it?\nSure.\n", lines, Alphabet::utf8},
+                                                  {"# Title\n>A quote\nand more\n", lines, Alphabet::utf8},
+                                                  {"> a\nCCGAT CCGAT\nTACA\n", fasta, Alphabet::dna},
+                                                  {">p\nMKLVEEFQpeptideLLQ\n", fasta, Alphabet::bytes},
                                                   {"@echo off\nrem hello\n", lines, Alphabet::utf8},
                                                   {"ACGT\n", lines, Alphabet::utf8}}) {
     const File file(folder.write("text", content));
@@ -176,10 +182,19 @@ TEST(PatternFiles, AreLinesOrFasta) {
                         "\xEF\xBB\xBF"
                         "a b \r\n\r\n>c"),
             (Strings{"a b =a b ", ">c=>c"}));
-  EXPECT_EQ(patterns_in("p", " AC \n \n", {.trim = true}), Strings{"AC=AC"});
+  EXPECT_EQ(patterns_in("p", " AC \n \n", {.alphabet = Alphabet::dna}), Strings{"AC=AC"});
   EXPECT_EQ(patterns_in("p.FA.gz", gzip(">g1 x\r\nAC\r\nGT\r\n>g2\nT")), (Strings{"g1=ACGT", "g2=T"}));
   EXPECT_EQ(patterns_in("p", ">g\nAC\n", {.text_is_sequences = true}), Strings{"g=AC"});
   EXPECT_EQ(patterns_in("p", ">g\nAC\n"), (Strings{">g=>g", "AC=AC"}));
+}
+
+TEST(PatternFiles, ALetterThatIsNotDnaIsNamedWithItsLine) {
+  for (const auto& [content, words] : {std::pair{"AC\n\nAXC\n", "/p: line 3: pattern 'AXC' has 'X'"},
+                                       {"g1\tACGT\n", "without spaces or columns"},
+                                       {">g\nAC\n", "--patterns-as fasta"}}) {
+    const std::string text = content;
+    EXPECT_TRUE(is_refused(ErrorKind::input, words, [&] { patterns_in("p", text, {.alphabet = Alphabet::dna}); }));
+  }
 }
 
 TEST(PatternFiles, AFaultLeavesTheListUnchanged) {

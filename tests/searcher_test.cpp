@@ -1,6 +1,7 @@
 // The library's promises beyond the hits: sinks, sharing, limits and refusals.
 #include <sys/mman.h>
 
+#include <set>
 #include <thread>
 
 #include "search/sizes.hpp"
@@ -129,6 +130,18 @@ TEST(Searcher, KeepsWithinItsMemory) {
       is_refused(ErrorKind::memory, "limit is 100;", [] { Searcher({"a"}, {.resources = {.max_memory = 100}}); }));
 }
 
+// Eight bases give 65,536 keys, which a large set would use up: every position of a genome would then be a candidate.
+TEST(Searcher, ManyDnaPatternsHaveKeysOfTheirOwn) {
+  Random random(1);
+  PatternList patterns;
+  for (int count = 0; count < 100000; ++count) patterns.add(random.text(16));
+  const Plan plan(patterns, {.alphabet = Alphabet::dna});
+  std::set<std::pair<u32, u32>> keys;
+  for (const KeyEntry& entry : std::get<KeyTable>(plan.groups.at(0)).entries)
+    keys.emplace(entry.key.low, entry.key.high);
+  EXPECT_GT(keys.size(), 199000);
+}
+
 TEST(Searcher, StartsOnlyTheWorkersWhoseAlignmentsFit) {
   const Plan plan({std::string(12000, 'a')},
                   {.max_errors = 6000, .resources = {.threads = 8, .max_memory = 400 * kMiB}});
@@ -167,7 +180,8 @@ TEST(Utf8, TextThatBytesWouldGetWrongIsRefusedAtAnySeam) {
     EXPECT_EQ(Searcher({"k"}, options).count("é K k"), 2);
     EXPECT_TRUE(is_refused(ErrorKind::input, "Kelvin", [&] { (void)Searcher({"k"}, options).count("ab \u212A"); }));
     options.max_errors = 1;
-    EXPECT_TRUE(is_refused(ErrorKind::input, "not ASCII", [&] { (void)Searcher({"cafe"}, options).count("a café"); }));
+    EXPECT_TRUE(
+        is_refused(ErrorKind::input, "not all ASCII", [&] { (void)Searcher({"cafe"}, options).count("a café"); }));
   }
 }
 

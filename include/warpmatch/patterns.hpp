@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "warpmatch/options.hpp"
+
 namespace warpmatch {
 
 enum class PatternFormat : std::uint8_t {
@@ -20,8 +22,8 @@ struct PatternFileOptions {
   PatternFormat format = PatternFormat::automatic;
   /// The text to be searched is FASTA or FASTQ.
   bool text_is_sequences = false;
-  /// Drop white space around each line, as suits DNA.
-  bool trim = false;
+  /// Under `dna`, white space around a line is dropped, and a letter that is not IUPAC is an error that names its line.
+  Alphabet alphabet = Alphabet::bytes;
 };
 
 /// Literal patterns, numbered from 0 in the order added. Duplicates are kept.

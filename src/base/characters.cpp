@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-#include "warpmatch/error.hpp"
+#include "base/fail.hpp"
 
 namespace warpmatch {
 namespace {
@@ -34,6 +34,16 @@ char* write_escape(char* out, unsigned char byte) {
 }
 
 }  // namespace
+
+std::string why_not_dna(std::string_view pattern) {
+  const auto* bad = std::ranges::find(pattern, 0U, bases_of);
+  if (bad == pattern.end()) return {};
+  std::string_view advice = "for other text give --alphabet bytes";
+  if (pattern.find_first_of(" \t,;") != std::string_view::npos)
+    advice = "give each sequence alone, without spaces or columns";
+  if (pattern.front() == '>') advice = "for a FASTA file give --patterns-as fasta";
+  return fmt::format("has {}, which is not an IUPAC nucleotide letter; {}", quote({bad, 1}), advice);
+}
 
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

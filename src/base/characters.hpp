@@ -1,7 +1,9 @@
 // Characters, without the locale: white space, UTF-8 and escapes.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace warpmatch {
@@ -15,11 +17,19 @@ constexpr char to_upper(char c) { return is_lower(c) ? static_cast<char>(c - 'a'
 constexpr bool is_letter(char c) { return to_upper(c) >= 'A' && to_upper(c) <= 'Z'; }
 
 // The bases that an IUPAC letter stands for, as the bits A = 1, C = 2, G = 4, T = 8; 0 for any other byte.
-constexpr unsigned bases_of(char c) {
-  constexpr std::string_view kLetters = "ACMGRSVTWYHKDBN";
-  const std::size_t index = kLetters.find(to_upper(c) == 'U' ? 'T' : to_upper(c));
-  return index == std::string_view::npos ? 0 : static_cast<unsigned>(index) + 1;
+inline unsigned bases_of(char c) {
+  static constexpr auto kBases = [] {
+    std::array<unsigned char, 256> bases{};
+    unsigned char bits = 0;
+    for (const char letter : std::string_view("ACMGRSVTWYHKDBN")) bases[static_cast<unsigned char>(letter)] = ++bits;
+    bases['U'] = bases['T'];
+    return bases;
+  }();
+  return kBases[static_cast<unsigned char>(to_upper(c))];
 }
+
+// Why a pattern is not DNA and what to do about it, as "has ..."; or nothing.
+std::string why_not_dna(std::string_view pattern);
 
 std::string_view trim(std::string_view text);
 

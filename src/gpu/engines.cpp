@@ -31,7 +31,8 @@ KernelSpec spec_for(const LiteralTable& table, const Properties& properties) {
 }
 
 KernelSpec spec_for(const KeyTable& table, const Properties& properties) {
-  return {"literal_set", "LiteralSetJob", fmt::format("{}, {}", table.mask.high != 0, table.mask.low != ~0U),
+  return {"literal_set", "LiteralSetJob",
+          fmt::format("{}, {}", std::max(std::bit_ceil(table.key_length), 4U), table.mask.low != ~0U),
           std::min(kFilterBlockThreads, properties.threads_per_block)};
 }
 

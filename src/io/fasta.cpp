@@ -89,8 +89,9 @@ class FastaParser final : public Parser {
       }
       rest.remove_prefix(sequence.size());
       if (!rest.empty() && !ends_at_line_start(place, sequence)) {
-        piece.fail_at(last_line_number - count_newlines(rest),
-                      "there is a '>' inside a sequence; were files joined without a line end between them?");
+        piece.fail_at(
+            last_line_number - count_newlines(rest),
+            "there is a '>' inside a sequence; were files joined that lack a last line end, or have byte-order marks?");
       }
       out = strip_white_space(sequence, out);
       if (rest.empty()) break;

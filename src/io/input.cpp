@@ -64,6 +64,9 @@ File::File(const std::string& path, InputFormat format) : input_(std::make_uniqu
   input_->is_empty = stream.ended() && stream.head().empty();
   input_->format = format;
   input_->alphabet = io::guess_alphabet(stream, format);
+  if (format == InputFormat::fasta && io::has_position_numbers(stream.head())) {
+    input_->refuse("its sequence lines begin with position numbers; remove them with `sed '/^>/!s/[0-9]//g'`");
+  }
 }
 
 File::File(File&& other) noexcept = default;

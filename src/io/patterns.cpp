@@ -47,15 +47,24 @@ std::string_view take_pattern_line(std::string_view& text) {
   return take_line(text);
 }
 
-void read_lines(std::string_view text, bool trims, PatternList& patterns) {
-  while (!text.empty()) {
+void check_dna(std::string_view pattern, std::string_view name, const io::Input& input, std::size_t line) {
+  if (const std::string why = why_not_dna(pattern); !why.empty()) {
+    input.refuse(fmt::format("line {}: pattern {} {}", line, quote(name), why));
+  }
+}
+
+void read_lines(std::string_view text, const io::Input& input, bool is_dna, PatternList& patterns) {
+  for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = take_pattern_line(text);
-    if (trims) line = trim(line);
+    if (is_dna) {
+      line = trim(line);
+      check_dna(line, line, input, number);
+    }
     if (!line.empty()) patterns.add(line);
   }
 }
 
-void read_fasta(std::string_view text, const io::Input& input, PatternList& patterns) {
+void read_fasta(std::string_view text, const io::Input& input, bool is_dna, PatternList& patterns) {
   std::string_view name;
   std::string sequence;
   std::size_t header_line = 0;
@@ -65,6 +74,7 @@ void read_fasta(std::string_view text, const io::Input& input, PatternList& patt
   const auto end_record = [&] {
     if (header_line == 0) return;
     if (sequence.empty()) refuse(header_line, fmt::format("pattern {} is empty", quote(name)));
+    if (is_dna) check_dna(sequence, name, input, header_line);
     patterns.add(sequence, name);
     sequence.clear();
   };
@@ -112,7 +122,7 @@ void PatternList::add_file(const std::string& path, const PatternFileOptions& op
   const std::size_t old_bytes = bytes_.size();
   const std::size_t old_entries = entries_.size();
   try {
-    format == PatternFormat::fasta ? read_fasta(text, input, *this) : read_lines(text, options.trim, *this);
+    (format == PatternFormat::fasta ? read_fasta : read_lines)(text, input, options.alphabet == Alphabet::dna, *this);
   } catch (...) {
     bytes_.resize(old_bytes);
     entries_.resize(old_entries);

@@ -119,14 +119,32 @@ Census fastq_census(std::string_view text) {
   return census;
 }
 
-// Quoted mail and shell prompts also begin with `>`, so with a space or another `>` after it more proof is needed.
-bool looks_like_fasta(std::string_view text) {
-  constexpr std::size_t kConvincingLetters = 20;
-  const Census census = fasta_census(text);
-  if (census.letters == 0 && trim(text).find('\n') != std::string_view::npos) return false;  // All lines are quoted.
-  if (!text.starts_with("> ") && !text.starts_with(">>")) return census.is_sequence();
-  if (census.letters == 0 || census.foreign > 0 || census.inner_spaces > 0) return false;
+constexpr std::size_t kConvincingLetters = 20;
+
+// For text that has reason to be something else.
+bool is_surely_sequence(const Census& census) {
+  if (census.letters == 0 || census.foreign > 0) return false;
+  if (census.inner_spaces > 0) return census.plain_bases == census.letters && census.letters >= kConvincingLetters / 2;
   return census.is_dna() || (census.lower_case == 0 && census.letters >= kConvincingLetters);
+}
+
+// Quoted mail and shell prompts also begin with `>`, most often with a space or another `>` after it.
+bool looks_like_fasta(std::string_view text) {
+  const Census census = fasta_census(text);
+  const bool quotes_every_line = census.letters == 0 && trim(text).find('\n') != std::string_view::npos;
+  const bool is_short_reply = census.lower_case * 2 > census.letters && census.letters < kConvincingLetters;
+  if (quotes_every_line || is_short_reply || text.starts_with("> ") || text.starts_with(">>")) {
+    return is_surely_sequence(census);
+  }
+  return census.is_sequence();
+}
+
+bool is_fasta_under_comments(std::string_view text) {
+  while (text.starts_with(';') || text.starts_with('#')) {
+    take_line(text);
+    text = skip_space(text);
+  }
+  return text.starts_with('>') && is_surely_sequence(fasta_census(text));
 }
 
 bool looks_like_fastq(std::string_view text, bool is_whole_file) {
@@ -151,7 +169,8 @@ std::string extension_of(std::string_view path) {
 }
 
 bool is_fasta_extension(std::string_view extension) {
-  return extension == ".fa" || extension == ".fasta" || extension == ".fna" || extension == ".faa";
+  constexpr std::array kExtensions{".fa"sv, ".fasta"sv, ".fna"sv, ".faa"sv, ".fas"sv, ".fsa"sv, ".ffn"sv};
+  return std::ranges::find(kExtensions, extension) != kExtensions.end();
 }
 
 std::string_view peek_first_line(PeekStream& stream) {
@@ -197,6 +216,13 @@ std::string_view unsupported_encoding(std::string_view head) {
   return {};
 }
 
+bool has_position_numbers(std::string_view fasta) {
+  fasta = skip_space(fasta);
+  take_line(fasta);
+  const std::string_view line = trim(take_line(fasta));
+  return line.size() > 2 && line.starts_with("1 ") && is_letter(line[2]);
+}
+
 InputFormat guess_format(PeekStream& stream, std::string_view extension) {
   const std::string_view first = skip_space(peek_first_line(stream));
   const bool named_fastq = extension == ".fq" || extension == ".fastq";
@@ -211,11 +237,8 @@ InputFormat guess_format(PeekStream& stream, std::string_view extension) {
   }
   // Headers under a preamble: read as lines, hits across line breaks would be lost, so the parser must see it.
   if (is_fasta_extension(extension) && sample().find("\n>") != std::string_view::npos) return InputFormat::fasta;
-  if (first.starts_with(';')) {
-    std::string_view text = sample();
-    while (text.starts_with(';')) text = skip_space(text.substr(std::min(text.find('\n'), text.size())));
-    if (text.starts_with('>') && looks_like_fasta(text)) return InputFormat::fasta;
-  }
+  if ((first.starts_with(';') || first.starts_with('#')) && is_fasta_under_comments(sample()))
+    return InputFormat::fasta;
   if (named_fastq && sample().find("\n@") != std::string_view::npos) return InputFormat::fastq;
   return InputFormat::lines;
 }

@@ -18,47 +18,46 @@ std::size_t slots_for(std::size_t keys) { return std::max(std::bit_ceil(keys), k
 // Turns a hash into an index below `slots`.
 u32 shift_for(std::size_t slots) { return 32 - static_cast<u32>(std::countr_zero(slots)); }
 
-// 1 or more if the window holds a symbol that no key can stand for.
-float window_frequency(const Variants& variants, std::span<const u8> window) {
-  float frequency = 1;
-  float ambiguous = 0;
-  for (const u8 symbol : window) {
-    frequency *= variants.frequency(symbol);
-    ambiguous += variants.test_for(symbol).mask == 0 ? 1.0F : 0.0F;
-  }
-  return frequency + ambiguous;
+// Negative if the window holds a symbol that no key can stand for.
+int window_rarity(const Variants& variants, std::span<const u8> window) {
+  int rarity = 0;
+  for (const u8 symbol : window) rarity += variants.rarity(symbol);
+  return rarity;
 }
 
 // Gives each variant its rarest key, unless that is crowded: patterns that share a prefix then part ways.
 class KeyChooser {
  public:
-  KeyChooser(const Variants& variants, u32 key_length, std::size_t members)
-      : variants_(variants), key_length_(key_length), uses_(slots_for(4 * members)), shift_(shift_for(uses_.size())) {}
+  KeyChooser(const Variants& variants, const KeyTable& table)
+      : variants_(variants),
+        table_(table.view()),
+        key_length_(table.key_length),
+        uses_(slots_for(4 * table.entries.size())),
+        shift_(shift_for(uses_.size())) {}
 
   KeyEntry choose(u32 variant) {
     const std::span<const u8> symbols = variants_[variant];
     u32 best = rarest_window(variants_, symbols, key_length_);
     for (u32 start = 0; start + key_length_ <= symbols.size() && uses_of(symbols, best) >= tuning::kCrowdedKey;
          ++start) {
-      const bool is_plain = window_frequency(variants_, symbols.subspan(start, key_length_)) < 1;
+      const bool is_plain = window_rarity(variants_, symbols.subspan(start, key_length_)) >= 0;
       if (is_plain && uses_of(symbols, start) < uses_of(symbols, best)) best = start;
     }
     u8& uses = uses_of(symbols, best);
     if (uses < std::numeric_limits<u8>::max()) ++uses;
-    return {key_at(symbols, best), variant, static_cast<u32>(symbols.size()) - best};
+    return {key_of(symbols, best), variant, static_cast<u32>(symbols.size()) - best};
   }
 
  private:
-  [[nodiscard]] Key key_at(std::span<const u8> symbols, u32 start) const {
-    std::array<u8, kMaxKeyLength> bytes{};
-    for (u32 i = 0; i < key_length_; ++i) {
-      bytes[i] = variants_.test_for(symbols[start + i]).value & variants_.common_mask();
-    }
-    return read_key(bytes.data(), kMaxKeyLength, 0);
+  [[nodiscard]] Key key_of(std::span<const u8> symbols, u32 start) const {
+    std::array<u8, kMaxFoldedKeyLength> bytes{};
+    for (u32 i = 0; i < key_length_; ++i) bytes[i] = variants_.test_for(symbols[start + i]).value;
+    return key_at(table_, bytes.data(), kMaxFoldedKeyLength, 0);
   }
-  u8& uses_of(std::span<const u8> symbols, u32 start) { return uses_[hash_key(key_at(symbols, start)) >> shift_]; }
+  u8& uses_of(std::span<const u8> symbols, u32 start) { return uses_[hash_key(key_of(symbols, start)) >> shift_]; }
 
   const Variants& variants_;
+  KeyFilterView table_;
   u32 key_length_;
   std::vector<u8> uses_;
   u32 shift_;
@@ -72,19 +71,19 @@ u32 longest_key(const Variants& variants, u32 variant) {
   for (const u8 symbol : variants[variant]) {
     run = variants.test_for(symbol).mask != 0 ? run + 1 : 0;
     longest = std::max(longest, run);
-    if (longest == kMaxKeyLength) break;
+    if (longest == variants.max_key_length()) break;
   }
   return longest;
 }
 
 u32 rarest_window(const Variants& variants, std::span<const u8> symbols, u32 length) {
   u32 best = 0;
-  float least = std::numeric_limits<float>::max();
-  for (u32 start = 0; start + length <= symbols.size(); ++start) {
-    if (const float frequency = window_frequency(variants, symbols.subspan(start, length)); frequency < least) {
-      least = frequency;
-      best = start;
-    }
+  int rarity = window_rarity(variants, symbols.first(length));
+  int greatest = rarity;
+  for (u32 start = 1; start + length <= symbols.size(); ++start) {
+    rarity += variants.rarity(symbols[start + length - 1]) - variants.rarity(symbols[start - 1]);
+    if (rarity > greatest) best = start;
+    greatest = std::max(greatest, rarity);
   }
   return best;
 }
@@ -100,11 +99,12 @@ KeyTable::KeyTable(const Variants& variants, std::span<const u32> members)
       filter_shift(shift_for(filter.size())),
       bucket_shift(shift_for(buckets.size() - 1)) {
   for (const u32 variant : members) key_length = std::min(key_length, longest_key(variants, variant));
-  std::array<u8, kMaxKeyLength> masks{};
-  masks.fill(variants.common_mask());
+  std::array<u8, kMaxFoldedKeyLength> masks{};
+  masks.fill(variants.key_mask());
   mask = read_key(masks.data(), key_length, 0);
+  far_mask = read_key(masks.data(), key_length, kMaxKeyLength);
 
-  KeyChooser chooser(variants, key_length, members.size());
+  KeyChooser chooser(variants, *this);
   std::vector<KeyEntry> chosen;
   chosen.reserve(members.size());
   for (const u32 variant : members) {

@@ -9,7 +9,7 @@
 
 namespace warpmatch {
 
-// The longest run of symbols that a key can stand for, up to kMaxKeyLength.
+// The longest run of symbols that a key can stand for, up to the variants' max_key_length.
 u32 longest_key(const Variants& variants, u32 variant);
 
 // Where the `length` symbols begin that a text is least likely to hold.
@@ -22,7 +22,7 @@ struct KeyTable {
   static std::uint64_t bytes_needed(std::size_t members);
 
   [[nodiscard]] KeyFilterView view() const {
-    return {filter.data(), buckets.data(), entries.data(), mask, filter_shift, bucket_shift};
+    return {filter.data(), buckets.data(), entries.data(), mask, far_mask, filter_shift, bucket_shift};
   }
   // The keys of the ends in `range` begin in [first, last).
   [[nodiscard]] std::pair<u32, u32> key_positions(Range range) const;
@@ -31,9 +31,10 @@ struct KeyTable {
   std::vector<u32> buckets;
   std::vector<KeyEntry> entries;
   Key mask{};
+  Key far_mask{};
   u32 filter_shift = 0;
   u32 bucket_shift = 0;
-  u32 key_length = kMaxKeyLength;
+  u32 key_length = kMaxFoldedKeyLength;
   u32 least_reach = ~0U;
   u32 greatest_reach = 0;
 };

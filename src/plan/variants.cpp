@@ -1,6 +1,7 @@
 #include "plan/variants.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <ranges>
 
 #include "base/bytes.hpp"
@@ -13,7 +14,9 @@ namespace {
 
 constexpr u8 kAllButCase = 0xDF;
 constexpr u8 kAllButCaseAndLast = 0xDE;  // T and U differ in the last bit.
-constexpr u8 kNotABase = 0x10;           // In no set of bases.
+constexpr u8 kBaseBits = 0x06;           // They tell A, C, G and T or U apart.
+constexpr int kAmbiguousRarity = -(1 << 20);
+constexpr u8 kNotABase = 0x10;  // In no set of bases.
 
 // Reversing the bits A, C, G, T complements each.
 u8 complement(u8 bases) {
@@ -33,6 +36,9 @@ float guess_frequency(char byte) {
   return is_lead_or_padding ? kCommonest / 2 : kRare;
 }
 
+// A float's bits are nearly linear in its logarithm. This is in 16ths of a bit.
+int rarity_of(float frequency) { return (std::bit_cast<int>(1.0F) - std::bit_cast<int>(frequency)) >> 19; }
+
 std::string describe(const PatternList& patterns, std::size_t index) {
   const std::string_view text = patterns.text(index);
   const std::string_view name = patterns.name(index);
@@ -45,10 +51,7 @@ void check_pattern(const PatternList& patterns, std::size_t index, const SearchO
   const auto refuse = [&](std::string_view why) { fail(ErrorKind::request, "{} {}", describe(patterns, index), why); };
   if (text.size() > kMaxPatternLength) refuse("is longer than the limit of 64 MiB");
   if (options.alphabet == Alphabet::dna) {
-    if (const auto* bad = std::ranges::find(text, 0U, bases_of); bad != text.end()) {
-      refuse(fmt::format("has {}, which is not an IUPAC nucleotide letter; for other text give --alphabet bytes",
-                         quote({bad, 1})));
-    }
+    if (const std::string why = why_not_dna(text); !why.empty()) refuse(why);
   } else if (options.alphabet == Alphabet::utf8 && find_non_ascii(text) < text.size()) {
     if (!is_valid_utf8(text)) refuse("is not valid UTF-8; give --alphabet bytes");
     if (options.max_errors > 0 || options.ignore_case) {
@@ -78,6 +81,9 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options)
   if (total > kMaxPatternBytes) fail(ErrorKind::request, "the patterns together are longer than the limit of 1 GiB");
 
   is_dna_ ? describe_dna() : describe_bytes(options.ignore_case);
+  for (std::size_t symbol = 0; symbol < rarities_.size(); ++symbol) {
+    rarities_[symbol] = tests_[symbol].mask != 0 ? rarity_of(frequencies_[symbol]) : kAmbiguousRarity;
+  }
   if (is_dna_) first_strand_ = options.strands == Strands::reverse ? Strand::reverse : Strand::forward;
   symbols_.reserve(has_two_strands_ ? 2 * total : total);
   for (std::size_t index = 0; index < patterns.size(); ++index) {
@@ -99,7 +105,7 @@ std::array<bool, 256> Variants::matched_bytes() const {
 }
 
 void Variants::describe_bytes(bool ignore_case) {
-  if (ignore_case) common_mask_ = kAllButCase;
+  if (ignore_case) key_mask_ = kAllButCase;
   for (std::size_t byte = 0; byte < codes_.size(); ++byte) {
     const auto character = static_cast<char>(byte);
     const bool folds = ignore_case && is_letter(character);
@@ -111,7 +117,7 @@ void Variants::describe_bytes(bool ignore_case) {
 }
 
 void Variants::describe_dna() {
-  common_mask_ = kAllButCaseAndLast;
+  key_mask_ = kBaseBits;
   for (std::size_t byte = 0; byte < codes_.size(); ++byte) {
     const auto bases = static_cast<u8>(bases_of(static_cast<char>(byte)));
     codes_[byte] = bases != 0 ? bases : kNotABase;

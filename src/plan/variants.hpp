@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/key_filter.hpp"
 #include "core/symbols.hpp"
 #include "warpmatch/searcher.hpp"
 
@@ -44,10 +45,13 @@ class Variants {
   [[nodiscard]] std::array<bool, 256> matched_bytes() const;
 
   [[nodiscard]] ByteTest test_for(u8 symbol) const { return tests_[symbol]; }
-  // The bits that every test with a mask looks at.
-  [[nodiscard]] u8 common_mask() const { return common_mask_; }
+  // The bits of a byte that go into a key, all of which every test with a mask looks at.
+  [[nodiscard]] u8 key_mask() const { return key_mask_; }
+  [[nodiscard]] u32 max_key_length() const { return is_dna_ ? kMaxFoldedKeyLength : kMaxKeyLength; }
   // A guess at the share of a text's bytes that pass the symbol's test.
   [[nodiscard]] float frequency(u8 symbol) const { return frequencies_[symbol]; }
+  // Grows with -log(frequency), so that it can be summed. A symbol that no key can stand for outweighs any key.
+  [[nodiscard]] int rarity(u8 symbol) const { return rarities_[symbol]; }
 
  private:
   void describe_bytes(bool ignore_case);
@@ -63,7 +67,8 @@ class Variants {
   std::array<u8, 256> codes_{};
   std::array<ByteTest, 256> tests_{};
   std::array<float, 256> frequencies_{};
-  u8 common_mask_ = 0xFF;
+  std::array<int, 256> rarities_{};
+  u8 key_mask_ = 0xFF;
 };
 
 }  // namespace warpmatch

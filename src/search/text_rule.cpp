@@ -12,7 +12,7 @@ void enforce(TextRule rule, const Chunk& chunk, std::string_view name) {
   const std::string_view text = chunk.text;
   std::size_t position = find_non_ascii(text);
   std::string_view why =
-      "has text that is not ASCII, which -k does not support under utf8; --alphabet bytes counts errors in bytes";
+      "is not all ASCII, which -k does not support under utf8; --alphabet bytes counts errors in bytes";
   if (rule == TextRule::folds_as_ascii) {
     constexpr std::string_view kKelvinSign = "\xE2\x84\xAA";
     constexpr std::string_view kLongS = "\xC5\xBF";

@@ -68,11 +68,9 @@ class AlignedText {
   const u8* base_;
 };
 
-// A block, and enough of the next for the keys that begin in it.
-using KeyWords = u32[(kBlockBytes + kMaxKeyLength) / 4];
-
 // The four bytes from byte `index` on.
-WM_INLINE u32 word_at(const KeyWords& words, u32 index) {
+template <u32 kWords>
+WM_INLINE u32 word_at(const u32 (&words)[kWords], u32 index) {
   return __funnelshift_r(words[index / 4], words[(index / 4) + 1], 8 * (index % 4));
 }
 

@@ -34,7 +34,7 @@ class CandidateQueue {
     const u32 position = lane_index() < count ? slots_[size_ + lane_index()] : ~0U;
     const Scan& scan = job_.scan;
     if (position < job_.last_key) {
-      visit_bucket(job_.table, read_key(scan.text, scan.size, position), position, scan.range,
+      visit_bucket(job_.table, key_at(job_.table, scan.text, scan.size, position), position, scan.range,
                    [&](u32 variant, u32 end) { reporter_.report_if_equal(variant, end); });
     }
     __syncwarp();
@@ -46,8 +46,8 @@ class CandidateQueue {
   u32 size_ = 0;
 };
 
-// kLongKeys: keys have more than four bytes. kMasked: they ignore some bits of the first four.
-template <bool kLongKeys, bool kMasked>
+// Keys have up to kKeyBytes: 4, 8 or 16. kMasked: they ignore some bits of the first four.
+template <u32 kKeyBytes, bool kMasked>
 WM_INLINE void literal_set(const LiteralSetJob& job) {
   const KeyFilterView& table = job.table;
   const u32 filter_words = 1U << (32 - table.filter_shift);
@@ -66,13 +66,16 @@ WM_INLINE void literal_set(const LiteralSetJob& job) {
   const u32 lane_offset = lane_index() * kBlockBytes;
   for (u32 offset = text.block_start(job.first_key) + (thread_index() * kBlockBytes); offset - lane_offset < last;
        offset += thread_count() * kBlockBytes) {
-    KeyWords words;
+    u32 words[(kBlockBytes + (kKeyBytes > kMaxKeyLength ? kKeyBytes : kMaxKeyLength)) / 4];
     text.load(offset, words);
     u32 passed = 0;
 #pragma unroll
     for (u32 i = 0; i < kBlockBytes; ++i) {
-      const u32 hash = hash_key({kMasked ? word_at(words, i) & table.mask.low : word_at(words, i),
-                                 kLongKeys ? word_at(words, i + 4) & table.mask.high : 0});
+      Key key{kMasked ? word_at(words, i) & table.mask.low : word_at(words, i),
+              kKeyBytes > 4 ? word_at(words, i + 4) & table.mask.high : 0};
+      if constexpr (kKeyBytes > kMaxKeyLength)
+        key = make_key(table, key, {word_at(words, i + 8), word_at(words, i + 12)});
+      const u32 hash = hash_key(key);
       passed |= (filter_bits(hash) & ~filter[hash >> table.filter_shift]) == 0 ? 1U << i : 0;
     }
     queue.add(text.position_of(offset), passed);
