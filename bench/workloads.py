@@ -133,7 +133,7 @@ class Bench:
         def one_record(bases: int) -> Iterable[bytes]:
             return itertools.chain([b">one\n"], repeat(wrapped, bases * len(wrapped) // len(self.inputs.fly)))
 
-        self.peak("bytes", ["a"], lambda size: [b"\n" * size], 10)  # What the process and CUDA need anyway.
+        self.peak("bytes", ["a"], lambda size: [b"\n" * size], 100)  # What the process and CUDA need anyway.
         self.peak("bytes piped", ["language"], lambda size: repeat(self.inputs.dictionary, size), 10**10)
         self.peak("bases in a record", ["-k", 3, "-f", self.inputs.guides(1)], one_record, 3 * 10**9)
         self.peak("hits", ["--input", "raw", "a"], lambda size: repeat(b"a" * 2**20, size), 10**8)

@@ -15,7 +15,6 @@ class HitOutput final : public Output {
   explicit HitOutput(const MemoryBudget& budget) : budget_(budget) {}
 
   [[nodiscard]] Detail detail() const override { return Detail::positions; }
-  void pack(const Match& match, Parcel& parcel) const override { parcel.hits.push_back(match.hit); }
   bool deliver(Parcel& parcel) override;
   void help() override;
   Hits take();

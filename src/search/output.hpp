@@ -43,6 +43,7 @@ class Output {
  public:
   virtual ~Output() = default;
   [[nodiscard]] virtual Detail detail() const = 0;
+  // For Detail::names and above. A count, or bare hits, go straight into the parcel.
   virtual void pack(const Match& /*match*/, Parcel& /*parcel*/) const {}
   // False stops the search.
   virtual bool deliver(Parcel& parcel) = 0;

@@ -145,21 +145,39 @@ u32 Resolver::trace_back(End end, const Record& record) {
   return length;
 }
 
+void Resolver::fill(Hit& hit, u32 start, End end, const Record& record) const {
+  hit.record = record.number;
+  hit.start = static_cast<std::uint64_t>(start + record.shift);
+  hit.end = static_cast<std::uint64_t>(end.position + record.shift);
+  hit.pattern = plan_.variants.pattern_of(end.variant);
+  hit.cost = static_cast<std::uint16_t>(end.cost);
+  hit.strand = plan_.variants.strand_of(end.variant);
+}
+
+void Resolver::append_hits(std::vector<Hit>& hits) {
+  const std::size_t size = hits.size();
+  hits.resize(size + static_cast<std::size_t>(std::ranges::count(is_hit_, 1)));
+  Hit* hit = hits.data() + size;
+  for (const auto& [record, first, last] : runs_) {
+    for (u32 i = first; i < last; ++i) {
+      if (is_hit_[i] == 0) continue;
+      const End end = ends_[i];
+      const u32 length = end.cost == 0 ? plan_.variants.length(end.variant) : trace_back(end, record);
+      fill(*hit++, end.position - length, end, record);
+    }
+  }
+}
+
 bool Resolver::describe(const Chunk& chunk, const std::function<bool(const Match&)>& visit) {
   RecordCursor names(chunk);
   Match match;
   for (const auto& [record, first, last] : runs_) {
-    if (detail_ >= Detail::names) match.record_name = names.name(record);
+    match.record_name = names.name(record);
     for (u32 i = first; i < last; ++i) {
       if (is_hit_[i] == 0) continue;
       const End end = ends_[i];
       const u32 start = end.position - trace_back(end, record);
-      match.hit = {.record = record.number,
-                   .start = static_cast<std::uint64_t>(start + record.shift),
-                   .end = static_cast<std::uint64_t>(end.position + record.shift),
-                   .pattern = plan_.variants.pattern_of(end.variant),
-                   .cost = static_cast<std::uint16_t>(end.cost),
-                   .strand = plan_.variants.strand_of(end.variant)};
+      fill(match.hit, start, end, record);
       if (detail_ == Detail::alignments) {
         match.text = text_.view(start, end.position);
         match.cigar = cigar_.text();

@@ -29,7 +29,9 @@ class Resolver {
 
   // Decides which ends in `owned` are hits, and returns how many.
   std::size_t select(const Chunk& chunk, Range owned, std::span<const End> ends, RemoteText* remote);
-  // Visits those hits in order, until `visit` returns false. Then it returns false too.
+  // Appends those hits, for Detail::positions.
+  void append_hits(std::vector<Hit>& hits);
+  // For more detail: visits them in order, until `visit` returns false. Then it returns false too.
   bool describe(const Chunk& chunk, const std::function<bool(const Match&)>& visit);
 
  private:
@@ -55,6 +57,7 @@ class Resolver {
   [[nodiscard]] bool is_shadowed(u32 index) const;
   [[nodiscard]] u32 earliest_start(End end, const Record& record) const;
   u32 trace_back(End end, const Record& record);
+  void fill(Hit& hit, u32 start, End end, const Record& record) const;
 
   const Plan& plan_;
   const Detail detail_;

@@ -97,9 +97,17 @@ bool Worker::resolve_in_parts(Slot& slot) {
 bool Worker::resolve(Slot& slot, Range owned, std::span<const End> ends) {
   const Chunk& chunk = slot.chunk();
   parcel_.count += resolver_.select(chunk, owned, ends, slot.remote());
-  return job_.output.detail() == Detail::count || resolver_.describe(chunk, [&](const Match& match) {
-    job_.output.pack(match, parcel_);
+  const auto hand_in_if_full = [&] {
     return parcel_.weight() < job_.sizes.parcel || pipeline_.push(chunk.sequence, parcel_, false);
+  };
+  if (job_.output.detail() == Detail::count) return true;
+  if (job_.output.detail() == Detail::positions) {
+    resolver_.append_hits(parcel_.hits);
+    return hand_in_if_full();
+  }
+  return resolver_.describe(chunk, [&](const Match& match) {
+    job_.output.pack(match, parcel_);
+    return hand_in_if_full();
   });
 }
 
