@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 
@@ -22,7 +23,7 @@ class Command : public testing::Test {
 
   // Standard output with spaces for tabs, then standard error, then the status unless it is 0.
   [[nodiscard]] std::string run(const std::string& script) const {
-    const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const std::string programs = std::filesystem::absolute(program_invocation_name).parent_path();
     folder_.write("script", fmt::format("unset WARPMATCH_DEVICE; PATH=\"{}:$PATH\"\n{}", programs, script));
     const int status = std::system(fmt::format("cd '{}' && sh script >out 2>err </dev/null", folder_.path()).c_str());
     std::string output = read_file(folder_.path("out")) + read_file(folder_.path("err"));
