@@ -9,6 +9,7 @@ namespace warpmatch {
 constexpr std::size_t kKiB = 1024;
 constexpr std::size_t kMiB = 1024 * kKiB;
 constexpr std::size_t kGiB = 1024 * kMiB;
+constexpr unsigned kCacheLine = 64;
 
 template <class T>
 constexpr T divide_up(T value, std::type_identity_t<T> divisor) {

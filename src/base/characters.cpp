@@ -45,8 +45,13 @@ std::string why_not_dna(std::string_view pattern) {
   return fmt::format("has {}, which is not an IUPAC nucleotide letter; {}", quote({bad, 1}), advice);
 }
 
-std::string_view trim(std::string_view text) {
+std::string_view skip_space(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  return text;
+}
+
+std::string_view trim(std::string_view text) {
+  text = skip_space(text);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   return text;
 }

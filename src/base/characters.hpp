@@ -31,6 +31,8 @@ inline unsigned bases_of(char c) {
 // Why a pattern is not DNA and what to do about it, as "has ..."; or nothing.
 std::string why_not_dna(std::string_view pattern);
 
+// Without its leading white space; `trim` drops the trailing too.
+std::string_view skip_space(std::string_view text);
 std::string_view trim(std::string_view text);
 
 // Removes the first line from `text`, and returns it without its LF or CRLF.

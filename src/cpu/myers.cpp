@@ -235,7 +235,6 @@ void scan_packs(const MyersView& table, cpu::Scan& scan) {
 
 void scan_stretches(const MyersView& table, cpu::Scan& scan) {
   // An odd number of cache lines apart, the lanes use different cache sets.
-  constexpr u32 kCacheLine = 64;
   u32 stretch = divide_up(scan.range.to - scan.range.from, kLanes);
   if (stretch > kCacheLine * kCacheLine / 4) stretch = (divide_up(stretch, kCacheLine) | 1) * kCacheLine;
   Assignment lanes;

@@ -8,7 +8,6 @@
 namespace warpmatch::cpu {
 
 char* CpuScanner::stage(std::size_t bytes) {
-  constexpr std::size_t kCacheLine = 64;
   std::size_t room = bytes + kCacheLine;
   void* begin = staging_.prepare(room);
   return static_cast<char*>(std::align(kCacheLine, bytes, begin, room));

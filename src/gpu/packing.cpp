@@ -86,17 +86,17 @@ HWY_AFTER_NAMESPACE();
 namespace warpmatch {
 
 std::optional<gpu::Packing> gpu::Packing::of(const Variants& variants) {
-  const std::array<bool, 256> is_matched = variants.matched_bytes();
   Packing packing;
   std::array<u8, 256> class_of_code{};
   u32 last_class = 0;
-  for (std::size_t byte = 0; byte < is_matched.size(); ++byte) {
+  for (std::size_t byte = 0; byte < packing.class_of.size(); ++byte) {
+    const bool is_matched = variants.can_match(static_cast<u8>(byte));
     u8& byte_class = class_of_code[variants.codes()[byte]];
-    if (is_matched[byte] && byte_class == 0) byte_class = static_cast<u8>(++last_class);
+    if (is_matched && byte_class == 0) byte_class = static_cast<u8>(++last_class);
     if (last_class == kMaxPackedClasses) return std::nullopt;
     packing.class_of[byte] = byte_class;
     packing.examples[byte_class] = static_cast<u8>(byte);
-    if (is_matched[byte]) packing.high_nibbles.push_back(static_cast<u8>(byte & 0xF0));
+    if (is_matched) packing.high_nibbles.push_back(static_cast<u8>(byte & 0xF0));
   }
   const auto repeats = std::ranges::unique(packing.high_nibbles);
   packing.high_nibbles.erase(repeats.begin(), repeats.end());

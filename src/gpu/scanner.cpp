@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::size_t kCountBytes = sizeof(u64);  // The ends follow their count.
 constexpr std::size_t kLeastExpectedEnds = 1024;
-constexpr std::size_t kCopyAlignment = 64;
 constexpr u32 kGatherPartBytes = 2048;
 
 std::size_t result_bytes(std::size_t ends) { return kCountBytes + (ends * sizeof(End)); }
@@ -39,7 +38,7 @@ void GpuScanner::load(std::string_view text) {
     copy_uncached(text, stage(text.size()));
     text = {staged.data(), text.size()};
   }
-  const std::size_t skew = static_cast<std::size_t>(text.data() - staged.data()) % kCopyAlignment;
+  const std::size_t skew = static_cast<std::size_t>(text.data() - staged.data()) % kCacheLine;
   const Current current(device_.context());
   char* target = lane_->text.reserve(staged.size());
   lane_->stream.upload(target, text.data() - skew, skew + text.size());

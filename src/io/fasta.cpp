@@ -15,14 +15,10 @@ enum class Place : std::uint8_t { line_start, sequence, before_name, name, descr
 
 bool is_in_header(Place place) { return place != Place::line_start && place != Place::sequence; }
 
-void skip_space(std::string_view& text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-}
-
 // Moves through part of a header line, and returns the part of the name that it holds.
 std::string_view read_header(Place& place, std::string_view text) {
   if (place == Place::before_name) {
-    skip_space(text);
+    text = skip_space(text);
     if (!text.empty()) place = Place::name;
   }
   if (place != Place::name) return {};
@@ -34,7 +30,7 @@ std::string_view read_header(Place& place, std::string_view text) {
 // `text` holds no line end.
 Place place_after(Place place, std::string_view text) {
   if (place == Place::line_start) {
-    skip_space(text);
+    text = skip_space(text);
     if (text.empty()) return place;
     place = text.front() == '>' ? Place::before_name : Place::sequence;
     text.remove_prefix(1);
@@ -79,7 +75,7 @@ class FastaParser final : public Parser {
     char* out = text;
     while (!rest.empty()) {
       if (is_in_header(place)) {
-        extend_name(piece, chunk, read_header(place, take_header(rest)));
+        extend_name(piece, chunk, read_header(place, take_line(rest)));
         place = Place::line_start;
         continue;
       }
@@ -103,15 +99,8 @@ class FastaParser final : public Parser {
   }
 
  private:
-  static std::string_view take_header(std::string_view& rest) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-    return line;
-  }
-
   void expect_first_header(const Piece& piece) {
-    std::string_view rest = piece.view();
-    skip_space(rest);
+    const std::string_view rest = skip_space(piece.view());
     has_begun_ = !rest.empty();
     if (has_begun_ && rest.front() != '>') {
       piece.fail_at(line_number_ - count_newlines(rest),

@@ -10,7 +10,6 @@ namespace {
 
 // Below this a file is read to its real end, because those in /proc and /sys misstate their size.
 constexpr std::uint64_t kLeastParallelBytes = 64 * kKiB;
-constexpr std::size_t kCacheLine = 64;
 
 std::unique_ptr<Parser> make_parser(InputFormat format) {
   switch (format) {

@@ -15,7 +15,6 @@ namespace {
 
 class GzipStream final : public ByteStream {
  public:
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the large members are filled before they are read.
   GzipStream(std::shared_ptr<ByteStream> source, std::string name)
       : source_(std::move(source)), name_(std::move(name)) {
     isal_inflate_init(&state_);

@@ -32,6 +32,11 @@ void Input::expect_no_container() const {
 
 void Input::refuse(std::string_view why) const { fail(ErrorKind::input, "{}: {}", file->name(), why); }
 
+Input& input_of(const std::unique_ptr<Input>& held) {
+  if (!held) fail(ErrorKind::request, "this File has been moved from");
+  return *held;
+}
+
 }  // namespace io
 
 namespace {
@@ -40,11 +45,6 @@ namespace {
 bool has_bare_carriage_returns(std::string_view head) {
   head = trim(head);
   return trim(take_line(head)).find('\r') != std::string_view::npos;
-}
-
-const io::Input& unread(const std::unique_ptr<io::Input>& input) {
-  if (!input) fail(ErrorKind::request, "this File has been moved from");
-  return *input;
 }
 
 }  // namespace
@@ -73,8 +73,8 @@ File::File(File&& other) noexcept = default;
 File& File::operator=(File&& other) noexcept = default;
 File::~File() = default;
 
-bool File::empty() const { return unread(input_).is_empty; }
-InputFormat File::format() const { return unread(input_).format; }
-Alphabet File::alphabet() const { return unread(input_).alphabet; }
+bool File::empty() const { return io::input_of(input_).is_empty; }
+InputFormat File::format() const { return io::input_of(input_).format; }
+Alphabet File::alphabet() const { return io::input_of(input_).alphabet; }
 
 }  // namespace warpmatch

@@ -29,4 +29,7 @@ struct Input {
   Alphabet alphabet = Alphabet::bytes;
 };
 
+// What a File holds. Refuses one that has been moved from.
+Input& input_of(const std::unique_ptr<Input>& held);
+
 }  // namespace warpmatch::io

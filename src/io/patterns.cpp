@@ -47,9 +47,13 @@ std::string_view take_pattern_line(std::string_view& text) {
   return take_line(text);
 }
 
+[[noreturn]] void refuse_at(const io::Input& input, std::size_t line, std::string_view why) {
+  input.refuse(fmt::format("line {}: {}", line, why));
+}
+
 void check_dna(std::string_view pattern, std::string_view name, const io::Input& input, std::size_t line) {
   if (const std::string why = why_not_dna(pattern); !why.empty()) {
-    input.refuse(fmt::format("line {}: pattern {} {}", line, quote(name), why));
+    refuse_at(input, line, fmt::format("pattern {} {}", quote(name), why));
   }
 }
 
@@ -68,12 +72,9 @@ void read_fasta(std::string_view text, const io::Input& input, bool is_dna, Patt
   std::string_view name;
   std::string sequence;
   std::size_t header_line = 0;
-  const auto refuse = [&](std::size_t line, std::string_view why) {
-    input.refuse(fmt::format("line {}: {}", line, why));
-  };
   const auto end_record = [&] {
     if (header_line == 0) return;
-    if (sequence.empty()) refuse(header_line, fmt::format("pattern {} is empty", quote(name)));
+    if (sequence.empty()) refuse_at(input, header_line, fmt::format("pattern {} is empty", quote(name)));
     if (is_dna) check_dna(sequence, name, input, header_line);
     patterns.add(sequence, name);
     sequence.clear();
@@ -86,10 +87,10 @@ void read_fasta(std::string_view text, const io::Input& input, bool is_dna, Patt
       name = name.substr(0, name.find_first_of(kWhiteSpace));
       header_line = number;
     } else if (!line.empty()) {
-      if (line.starts_with(';')) refuse(number, "FASTA comments are not supported");
+      if (line.starts_with(';')) refuse_at(input, number, "FASTA comments are not supported");
       if (header_line == 0)
-        refuse(number, "FASTA must begin with a '>' header; for plain lines give --patterns-as lines");
-      if (line.find('>') != std::string_view::npos) refuse(number, "there is a '>' inside a sequence");
+        refuse_at(input, number, "FASTA must begin with a '>' header; for plain lines give --patterns-as lines");
+      if (line.find('>') != std::string_view::npos) refuse_at(input, number, "there is a '>' inside a sequence");
       std::ranges::remove_copy_if(line, std::back_inserter(sequence), is_space);
     }
   }

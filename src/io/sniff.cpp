@@ -66,10 +66,6 @@ bool holds_at(std::string_view head, std::size_t offset, std::string_view magic)
   return head.size() >= offset && head.substr(offset).starts_with(magic);
 }
 
-std::string_view skip_space(std::string_view text) {
-  return text.substr(std::min(text.size(), text.find_first_not_of(kWhiteSpace)));
-}
-
 // What the lines that would be sequence hold.
 struct Census {
   std::size_t letters = 0;

@@ -43,9 +43,10 @@ class KeyChooser {
       const bool is_plain = window_rarity(variants_, symbols.subspan(start, key_length_)) >= 0;
       if (is_plain && uses_of(symbols, start) < uses_of(symbols, best)) best = start;
     }
-    u8& uses = uses_of(symbols, best);
+    const Key key = key_of(symbols, best);
+    u8& uses = uses_of(key);
     if (uses < std::numeric_limits<u8>::max()) ++uses;
-    return {key_of(symbols, best), variant, static_cast<u32>(symbols.size()) - best};
+    return {key, variant, static_cast<u32>(symbols.size()) - best};
   }
 
  private:
@@ -54,7 +55,8 @@ class KeyChooser {
     for (u32 i = 0; i < key_length_; ++i) bytes[i] = variants_.test_for(symbols[start + i]).value;
     return key_at(table_, bytes.data(), kMaxFoldedKeyLength, 0);
   }
-  u8& uses_of(std::span<const u8> symbols, u32 start) { return uses_[hash_key(key_of(symbols, start)) >> shift_]; }
+  u8& uses_of(std::span<const u8> symbols, u32 start) { return uses_of(key_of(symbols, start)); }
+  u8& uses_of(Key key) { return uses_[hash_key(key) >> shift_]; }
 
   const Variants& variants_;
   KeyFilterView table_;

@@ -35,8 +35,7 @@ SearchOptions checked(SearchOptions options) {
 }
 
 bool any_symbol_matches(const Variants& variants, std::string_view bytes) {
-  const std::array<bool, 256> is_matched = variants.matched_bytes();
-  return std::ranges::any_of(bytes, [&](char byte) { return is_matched[static_cast<u8>(byte)]; });
+  return std::ranges::any_of(bytes, [&](char byte) { return variants.can_match(static_cast<u8>(byte)); });
 }
 
 TextRule rule_for(const Variants& variants, const SearchOptions& options) {

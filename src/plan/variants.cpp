@@ -90,18 +90,17 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options)
     append(patterns.text(index), first_strand_);
     if (has_two_strands_) append(patterns.text(index), Strand::reverse);
   }
+  find_matched_bytes();
 }
 
-std::array<bool, 256> Variants::matched_bytes() const {
+void Variants::find_matched_bytes() {
   std::array<bool, 256> is_used{};
   for (const u8 symbol : symbols_) is_used[symbol] = true;
-  std::array<bool, 256> is_matched{};
   for (std::size_t symbol = 0; symbol < is_used.size(); ++symbol) {
-    for (std::size_t byte = 0; is_used[symbol] && byte < is_matched.size(); ++byte) {
-      is_matched[byte] |= matches(view(), static_cast<u8>(byte), static_cast<u8>(symbol));
+    for (std::size_t byte = 0; is_used[symbol] && byte < is_matched_.size(); ++byte) {
+      is_matched_[byte] |= matches(view(), static_cast<u8>(byte), static_cast<u8>(symbol));
     }
   }
-  return is_matched;
 }
 
 void Variants::describe_bytes(bool ignore_case) {

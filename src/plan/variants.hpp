@@ -41,8 +41,8 @@ class Variants {
     return {symbols_.data(), offsets_.data(), codes_.data(), is_dna_ ? 1U : 0U};
   }
 
-  // For each byte of text, whether any symbol of any variant matches it.
-  [[nodiscard]] std::array<bool, 256> matched_bytes() const;
+  // Whether any symbol of any variant matches this byte of text.
+  [[nodiscard]] bool can_match(u8 byte) const { return is_matched_[byte]; }
 
   [[nodiscard]] ByteTest test_for(u8 symbol) const { return tests_[symbol]; }
   // The bits of a byte that go into a key, all of which every test with a mask looks at.
@@ -57,6 +57,7 @@ class Variants {
   void describe_bytes(bool ignore_case);
   void describe_dna();
   void append(std::string_view pattern, Strand strand);
+  void find_matched_bytes();
 
   bool is_dna_;
   bool has_two_strands_;
@@ -68,6 +69,7 @@ class Variants {
   std::array<ByteTest, 256> tests_{};
   std::array<float, 256> frequencies_{};
   std::array<int, 256> rarities_{};
+  std::array<bool, 256> is_matched_{};
   u8 key_mask_ = 0xFF;
 };
 

@@ -20,7 +20,7 @@ class Searcher::Impl {
 
   static std::string_view path_of(const Text& text) {
     const auto* file = std::get_if<File*>(&text.value_);
-    return file != nullptr && (*file)->input_ ? std::string_view((*file)->input_->path) : "-";
+    return file != nullptr ? std::string_view(io::input_of((*file)->input_).path) : "-";
   }
 
   [[nodiscard]] const PatternList& patterns() const { return patterns_; }
@@ -57,9 +57,9 @@ class Searcher::Impl {
   }
 
   void search_in(File* file, Output& output) {
-    if (!file->input_) fail(ErrorKind::request, "this File has been moved from");
-    io::FileSource source(*file->input_, plan_.margins());
-    run({plan_, sizes_, gpus_, source, output, file->input_->file->name()});
+    io::Input& input = io::input_of(file->input_);
+    io::FileSource source(input, plan_.margins());
+    run({plan_, sizes_, gpus_, source, output, input.file->name()});
   }
 
   void search_in(const DeviceText& text, Output& output) {
