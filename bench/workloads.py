@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -111,9 +112,10 @@ class Bench:
         count = 32
         search: Command = ["-f", self.inputs.guides(count), self.inputs.genome(len(self.inputs.fly))]
         ours: Command = [*self.find, "-k", 3, "--metric", "hamming", "--format", "bed", *search]
+        seqkit: Command = ["seqkit", "locate", "--quiet", "-j", len(os.sched_getaffinity(0))]
         timings = [
             time_process("warpmatch", ours, bed_places),
-            time_process("seqkit", ["seqkit", "locate", "--quiet", "-i", "-m", 3, "--bed", *search], bed_places),
+            time_process("seqkit", [*seqkit, "-i", "-m", 3, "--bed", *search], bed_places),
         ]
         report("cold-mismatches", timings, 2 * count * len(self.inputs.fly), "G/s")
 
