@@ -115,7 +115,7 @@ TEST_F(Command, AnswersAPipeBeforeItEnds) {
 }
 
 TEST_F(Command, ExplainsItself) {
-  EXPECT_TRUE(says("warpmatch find --explain -k 1 -f guides.fa genome.fa.gz", "engine: myers for 2 patterns"));
+  EXPECT_TRUE(says("warpmatch find --explain -k 1 -f guides.fa genome.fa.gz", "engine: nfa for 2 patterns"));
   EXPECT_TRUE(says("warpmatch find --explain A genome.fa.gz notes.txt", "input: notes.txt as lines\n"));
   EXPECT_TRUE(says("warpmatch find --stats -f guides.fa genome.fa.gz", "\ncpu: 21 bytes in "));
   EXPECT_TRUE(says("warpmatch find --help", "--max-errors N"));

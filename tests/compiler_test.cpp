@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/machine.hpp"
-#include "gpu/engines.hpp"
+#include "gpu/shapes.hpp"
 #include "support/files.hpp"
 #include "support/random.hpp"
 
@@ -30,17 +30,31 @@ std::vector<gpu::KernelSpec> sample_kernels(const gpu::Properties& properties) {
   }
   plans.emplace_back(PatternList{Random(1).text(20), Random(2).text(20)}, SearchOptions{.alphabet = Alphabet::dna});
   for (const std::size_t count : {1U, 2U, 9U}) {
-    plans.emplace_back(PatternList(std::vector<std::string>(count, "short")), SearchOptions{.max_errors = 1});
+    plans.emplace_back(PatternList(std::vector<std::string>(count, "short")),
+                       SearchOptions{.max_errors = 1, .overrides = {.engine = "myers"}});
   }
   for (const unsigned errors : {1U, 50U, 400U}) {
-    plans.emplace_back(PatternList{Random(1).text(1000)}, SearchOptions{.max_errors = errors});
+    plans.emplace_back(PatternList{Random(1).text(1000)},
+                       SearchOptions{.max_errors = errors, .overrides = {.engine = "myers"}});
   }
+  for (const Metric metric : {Metric::edit, Metric::hamming}) {
+    for (const char* engine : {"nfa", "seed:1"}) {
+      plans.emplace_back(
+          PatternList{Random(1).text(23)},
+          SearchOptions{.max_errors = 3, .metric = metric, .alphabet = Alphabet::dna, .overrides = {.engine = engine}});
+    }
+  }
+  plans.emplace_back(PatternList{Random(1).text(1000)},
+                     SearchOptions{.max_errors = 31, .overrides = {.engine = "nfa"}});
+  plans.emplace_back(PatternList{Random(1).text(1000)},
+                     SearchOptions{.max_errors = 1, .overrides = {.engine = "seed"}});
   std::vector specs{gpu::gather_kernel(properties), gpu::unpack_kernel(properties)};
   std::set<std::string> seen;
   for (const Plan& plan : plans) {
-    for (const Group& group : plan.groups) {
-      const gpu::KernelSpec spec = gpu::kernel_for(group, properties);
-      if (seen.insert(spec.instance()).second) specs.push_back(spec);
+    for (const auto& group : plan.gpu_groups) {
+      for (const gpu::KernelSpec& spec : gpu::kernels_for(*group, properties)) {
+        if (seen.insert(spec.instance()).second) specs.push_back(spec);
+      }
     }
   }
   return specs;
@@ -60,7 +74,7 @@ TEST_P(Nvrtc, CompilesEveryKernel) {
   const int architecture = GetParam();
   const auto specs = sample_kernels(
       {.name = "", .threads_per_processor = architecture == 75 ? 1024U : 2048U, .threads_per_block = 1024});
-  EXPECT_EQ(specs.size(), 15);
+  EXPECT_EQ(specs.size(), 23);
   std::set<std::string> keys;
   for (const gpu::KernelSpec& spec : specs) {
     EXPECT_TRUE(compiler->compile(spec, architecture).starts_with("\177ELF")) << spec.instance();

@@ -137,7 +137,7 @@ TEST(Searcher, ManyDnaPatternsHaveKeysOfTheirOwn) {
   for (int count = 0; count < 100000; ++count) patterns.add(random.text(16));
   const Plan plan(patterns, {.alphabet = Alphabet::dna});
   std::set<std::pair<u32, u32>> keys;
-  for (const KeyEntry& entry : std::get<KeyTable>(plan.groups.at(0)).entries)
+  for (const KeyEntry& entry : std::get<KeyTable>(*plan.cpu_groups.at(0)).entries)
     keys.emplace(entry.key.low, entry.key.high);
   EXPECT_GT(keys.size(), 199000);
 }

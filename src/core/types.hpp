@@ -3,8 +3,10 @@
 
 #ifdef __CUDACC__
 #define WM_INLINE __device__ __forceinline__
+#define WM_UNROLL _Pragma("unroll")
 #else
 #define WM_INLINE inline __attribute__((always_inline))
+#define WM_UNROLL
 #endif
 
 namespace warpmatch {

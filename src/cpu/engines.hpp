@@ -14,7 +14,8 @@ struct Scan {
   Range range;
   PatternView patterns;
   std::span<End> ends;
-  u64 count = 0;  // Goes on when `ends` is full.
+  u64 count = 0;      // Goes on when `ends` is full.
+  u64 given_way = 0;  // Bytes that seeds left to a scan.
 
   WM_INLINE void report(End end) {
     if (count < ends.size()) ends[count] = end;
@@ -28,5 +29,10 @@ struct Scan {
 void run(const LiteralTable& table, Scan& scan);
 void run(const KeyTable& table, Scan& scan);
 void run(const MyersTable& table, Scan& scan);
+void run(const NfaTable& table, Scan& scan);
+void run(const SeedTable& table, Scan& scan);
+
+// Reports the ends in `range` of different suspects of a seed table.
+void confirm(const SeedTable& table, std::span<const u64> suspects, Range range, Scan& scan);
 
 }  // namespace warpmatch::cpu

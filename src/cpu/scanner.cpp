@@ -28,8 +28,8 @@ Found CpuScanner::finish() {
             .range = range_,
             .patterns = plan_.variants.view(),
             .ends = {ends_.get(), capacity_}};
-  for (const Group& group : plan_.groups) std::visit([&](const auto& table) { run(table, scan); }, group);
-  return {scan.count, scan.ends.first(scan.count <= capacity_ ? scan.count : 0)};
+  for (const auto& group : plan_.cpu_groups) std::visit([&](const auto& table) { run(table, scan); }, *group);
+  return {scan.count, scan.ends.first(scan.count <= capacity_ ? scan.count : 0), scan.given_way};
 }
 
 }  // namespace warpmatch::cpu

@@ -33,11 +33,12 @@ struct Lane {
         results(context, Memory::Place::device),
         fetched_results(context, Memory::Place::pinned),
         scratch(context, Memory::Place::device),
+        suspects(context, Memory::Place::device),
         stream(context) {}
 
   [[nodiscard]] std::size_t bytes() const {
     return staged_text.size() + packed_text.size() + text.size() + results.size() + fetched_results.size() +
-           scratch.size();
+           scratch.size() + suspects.size();
   }
 
   Memory staged_text;
@@ -46,6 +47,7 @@ struct Lane {
   Memory results;
   Memory fetched_results;
   Memory scratch;
+  Memory suspects;
   Stream stream;  // Last, so that its work is done before the buffers go.
 };
 

@@ -1,47 +1,14 @@
 #include "gpu/engines.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <tuple>
 
 #include "plan/tuning.hpp"
 
 namespace warpmatch::gpu {
 namespace {
-
-constexpr unsigned kBlockThreads = 256;
-constexpr unsigned kFilterBlockThreads = 1024;  // They share one copy of the filter.
-
-unsigned block_threads(const Properties& properties) { return std::min(kBlockThreads, properties.threads_per_block); }
-
-u32 variants_per_thread(const MyersTable& table) {
-  return static_cast<u32>(std::min<std::size_t>(std::bit_ceil(table.members.size()), 4));
-}
-
-u32 register_words(const MyersTable& table) {
-  return std::min(busy_words(table.words, table.max_errors), tuning::kMaxRegisterWords);
-}
-
-KernelSpec spec_for(const LiteralTable& table, const Properties& properties) {
-  // Only a full processor keeps enough loads in flight.
-  const unsigned threads = block_threads(properties);
-  return {"literal", "LiteralJob", fmt::format("{}", table.key_mask.low != ~0U), threads,
-          properties.threads_per_processor / threads};
-}
-
-KernelSpec spec_for(const KeyTable& table, const Properties& properties) {
-  return {"literal_set", "LiteralSetJob",
-          fmt::format("{}, {}", std::max(std::bit_ceil(table.key_length), 4U), table.mask.low != ~0U),
-          std::min(kFilterBlockThreads, properties.threads_per_block)};
-}
-
-KernelSpec spec_for(const MyersTable& table, const Properties& properties) {
-  const bool is_short = table.words == 1;
-  return {is_short ? "myers_short" : "myers_long", "MyersJob",
-          std::to_string(is_short ? variants_per_thread(table) : register_words(table)), block_threads(properties),
-          is_short ? properties.threads_per_processor / block_threads(properties) / 2 : 1};
-}
 
 unsigned blocks_for(u64 items, u64 items_per_block, u64 most) {
   return static_cast<unsigned>(std::clamp<u64>(divide_up(items, items_per_block), 1, std::max<u64>(most, 1)));
@@ -49,28 +16,17 @@ unsigned blocks_for(u64 items, u64 items_per_block, u64 most) {
 
 }  // namespace
 
-KernelSpec kernel_for(const Group& group, const Properties& properties) {
-  return std::visit([&](const auto& table) { return spec_for(table, properties); }, group);
-}
-
-KernelSpec gather_kernel(const Properties& properties) {
-  return {"gather", "GatherJob", "", block_threads(properties)};
-}
-
-KernelSpec unpack_kernel(const Properties& properties) {
-  return {"unpack", "UnpackJob", "", block_threads(properties)};
-}
-
 Program::Program(const Plan& plan, Device& device) : device_(device), packing_(Packing::of(plan.variants)) {
-  if (plan.groups.empty()) return;
+  if (plan.gpu_groups.empty()) return;
   const Current current(device.context());
   Stream stream(device.context());
   patterns_ = {upload(plan.variants.symbols(), stream), upload(plan.variants.offsets(), stream),
                upload(plan.variants.codes(), stream), plan.variants.view().symbols_are_sets};
-  for (const Group& group : plan.groups) {
-    const KernelSpec spec = kernel_for(group, device.properties());
-    const Kernel kernel{device.function(spec), spec.threads};
-    launchers_.push_back(std::visit([&](const auto& table) { return prepare(table, kernel, stream); }, group));
+  for (const auto& group : plan.gpu_groups) {
+    std::vector<Kernel> kernels;
+    for (const KernelSpec& spec : kernels_for(*group, device.properties()))
+      kernels.push_back({device.function(spec), spec.threads});
+    launchers_.push_back(std::visit([&](const auto& table) { return prepare(table, kernels, stream); }, *group));
   }
 }
 
@@ -87,8 +43,8 @@ const T* Program::upload(std::span<const T> values, Stream& stream) {
   return reinterpret_cast<const T*>(target);
 }
 
-Program::Launcher Program::prepare(const LiteralTable& table, Kernel kernel, Stream& /*stream*/) {
-  return [&table, kernel](const Scan& scan, Lane& lane) {
+Program::Launcher Program::prepare(const LiteralTable& table, Kernels kernels, Stream& /*stream*/) {
+  return [&table, kernel = kernels[0]](const Scan& scan, Lane& lane) {
     LiteralJob job{.scan = scan,
                    .first_key = subtract_to_zero(scan.range.from + 1, table.key_reach),
                    .last_key = subtract_to_zero(scan.range.to + 1, table.key_reach),
@@ -102,7 +58,8 @@ Program::Launcher Program::prepare(const LiteralTable& table, Kernel kernel, Str
   };
 }
 
-Program::Launcher Program::prepare(const KeyTable& table, Kernel kernel, Stream& stream) {
+Program::Launcher Program::prepare(const KeyTable& table, Kernels kernels, Stream& stream) {
+  Kernel kernel = kernels[0];
   const Properties& properties = device_.properties();
   const std::size_t queue_bytes = std::size_t{kernel.threads} / kWarpSize * LiteralSetJob::kQueuePerWarp * sizeof(u32);
   KeyFilterView view = table.view();
@@ -123,11 +80,21 @@ Program::Launcher Program::prepare(const KeyTable& table, Kernel kernel, Stream&
   };
 }
 
-Program::Launcher Program::prepare(const MyersTable& table, Kernel kernel, Stream& stream) {
+MyersView Program::upload(const MyersTable& table, Stream& stream) {
   MyersView view = table.view();
   view.masks = upload<u32>(table.masks, stream);
   view.class_of = upload<u8>(table.class_of, stream);
   view.variants = upload<u32>(table.members, stream);
+  return view;
+}
+
+Program::Launcher Program::prepare(const MyersTable& table, Kernels kernels, Stream& stream) {
+  return [launcher = prepare_scan(table, upload(table, stream), kernels[0])](const Scan& scan, Lane& lane) {
+    launcher(scan, lane, nullptr);
+  };
+}
+
+Program::GatedLauncher Program::prepare_scan(const MyersTable& table, MyersView view, Kernel kernel) const {
   const bool is_short = table.words == 1;
   const u32 passes = is_short ? divide_up(view.count, variants_per_thread(table)) : view.count;
   kernel.shared_bytes = 256 * sizeof(u32) * (is_short ? variants_per_thread(table) : register_words(table) | 1);
@@ -136,7 +103,7 @@ Program::Launcher Program::prepare(const MyersTable& table, Kernel kernel, Strea
   const u64 most_blocks =
       block_scratch > 0 ? tuning::kMyersScratchBytes / block_scratch : 8 * wanted_threads / kernel.threads;
 
-  return [=](const Scan& scan, Lane& lane) {
+  return [=](const Scan& scan, Lane& lane, const u32* gate) {
     const u32 length = scan.range.to - scan.range.from + MyersJob::kStride;  // Stretches begin at an aligned offset.
     const u64 fair_share = std::min<u64>(u64{length} * passes / wanted_threads, divide_up(length, kernel.threads));
     const auto stretch = static_cast<u32>(
@@ -144,8 +111,78 @@ Program::Launcher Program::prepare(const MyersTable& table, Kernel kernel, Strea
     const auto tiles = static_cast<u32>(divide_up(u64{length}, u64{stretch} * kernel.threads));
     const unsigned blocks = blocks_for(u64{tiles} * passes, 1, most_blocks);
     if (blocks * block_scratch > lane.scratch.size()) lane.stream.wait();  // Another group may be using it.
-    MyersJob job{scan, view, stretch, tiles, reinterpret_cast<Deltas*>(lane.scratch.reserve(blocks * block_scratch))};
+    MyersJob job{scan, view, stretch, tiles, reinterpret_cast<Deltas*>(lane.scratch.reserve(blocks * block_scratch)),
+                 gate};
     lane.stream.launch(kernel, blocks, &job);
+  };
+}
+
+Program::Launcher Program::prepare(const NfaTable& table, Kernels kernels, Stream& stream) {
+  NfaView view = table.view();
+  view.sets_of_byte = upload<u8>(table.sets_of_byte, stream);
+  view.rows = upload<u8>(table.rows, stream);
+  view.offsets = upload<u32>(table.offsets, stream);
+  view.variants = upload<u32>(table.members, stream);
+
+  Kernel kernel = kernels[0];
+  const u32 owned = (NfaJob::kWords * 32) - (table.hamming ? 0 : 2 * table.max_errors);
+  const auto bitmap_words = [&] { return (((kernel.threads * owned) + table.longest) / 32) + NfaJob::kWords + 3; };
+  const auto shared_bytes = [&] {
+    return table.sets_of_byte.size() + (std::size_t{table.sets} * bitmap_words() * sizeof(u32));
+  };
+  const std::size_t most_shared =
+      std::min<std::size_t>(device_.properties().shared_bytes_per_block, tuning::kNfaSharedBytes);
+  while (kernel.threads > kWarpSize && shared_bytes() > most_shared) kernel.threads /= 2;
+  kernel.shared_bytes = static_cast<unsigned>(shared_bytes());
+  const u64 wanted_blocks =
+      u64{device_.properties().processors} * device_.properties().threads_per_processor / kernel.threads;
+
+  return [=, words = bitmap_words()](const Scan& scan, Lane& lane) {
+    const u32 tiles = divide_up(scan.range.to - scan.range.from, kernel.threads * owned);
+    NfaJob job{scan, view, words, tiles, blocks_for(wanted_blocks, tiles, view.count)};
+    lane.stream.launch(kernel, tiles * job.shares, &job);
+  };
+}
+
+// Three kernels follow each other: the seeds, then either the confirmation of their suspects or the scan.
+Program::Launcher Program::prepare(const SeedTable& table, Kernels kernels, Stream& stream) {
+  SeedJob common{};
+  common.table = table.view();
+  common.table.present = upload(table.index.present(), stream);
+  common.table.ranks = upload(table.index.ranks(), stream);
+  common.table.buckets = upload(table.index.buckets(), stream);
+  common.table.entries = upload<u32>(table.index.entries(), stream);
+  common.table.rows = upload<SeedRows>(table.rows, stream);
+  common.table.reaches = upload<u32>(table.reaches, stream);
+  common.myers = upload(table.scan, stream);
+  // Half of a scan's cost is allowed everywhere, and as much again where candidates crowd.
+  const double break_even = std::min(table.choice.gpu_break_even / 2, double{~0U});
+  common.break_even = static_cast<u32>(break_even);
+
+  Kernel seeds = kernels[0];
+  seeds.shared_bytes = seeds.threads / kWarpSize * SeedJob::kSharedWords * sizeof(u32);
+  const u64 most_blocks =
+      u64{device_.properties().processors} * device_.properties().threads_per_processor / seeds.threads;
+  const GatedLauncher scan_instead = prepare_scan(table.scan, common.myers, kernels[2]);
+
+  return [=, &table, confirm = kernels[1]](const Scan& scan, Lane& lane) {
+    const u32 length = scan.range.to - scan.range.from;
+    const u64 claims = std::bit_ceil(2 * u64{scan.capacity});
+    const std::size_t cleared = sizeof(SeedState) + (claims * sizeof(u64));
+    char* memory = lane.suspects.reserve(cleared + (scan.capacity * sizeof(u64)));
+    SeedJob job = common;
+    job.scan = scan;
+    std::tie(job.first_key, job.last_key) = table.key_positions(scan.range);
+    job.most_excess = static_cast<u64>(break_even * length);
+    job.state = reinterpret_cast<SeedState*>(memory);
+    job.claims = reinterpret_cast<u64*>(memory + sizeof(SeedState));
+    job.claim_shift = 64 - static_cast<u32>(std::countr_zero(claims));
+    job.suspects = job.claims + claims;
+    lane.stream.clear(memory, cleared);
+    const auto keys = static_cast<u64>(job.last_key - job.first_key) + kBlockBytes;
+    lane.stream.launch(seeds, blocks_for(keys, u64{seeds.threads} * SeedJob::kTileWords, ~0U), &job);
+    lane.stream.launch(confirm, blocks_for(length, tuning::kEndsPerConfirmingBlock, most_blocks), &job);
+    scan_instead(scan, lane, reinterpret_cast<const u32*>(memory + offsetof(SeedState, has_lost)));
   };
 }
 

@@ -23,19 +23,7 @@ constexpr Bytes kBytes;
 constexpr std::size_t kRow = gpu::kPackedRowBytes;
 
 HWY_INLINE hn::Vec<Bytes> load_classes(const gpu::Packing& packing, const u8* text) {
-#if HWY_TARGET == HWY_SCALAR
-  return hn::Set(kBytes, packing.class_of[*text]);
-#else
-  const auto bytes = hn::LoadU(kBytes, text);
-  const auto low = hn::And(bytes, hn::Set(kBytes, 0x0F));
-  const auto high = hn::Xor(bytes, low);
-  auto classes = hn::Zero(kBytes);
-  for (const u8 nibble : packing.high_nibbles) {
-    const auto found = hn::TableLookupBytes(hn::LoadDup128(kBytes, &packing.class_of[nibble]), low);
-    classes = hn::IfThenElse(hn::Eq(high, hn::Set(kBytes, nibble)), found, classes);
-  }
-  return classes;
-#endif
+  return load_mapped(packing.class_of.data(), packing.high_nibbles, text);
 }
 
 template <int kBits>

@@ -9,7 +9,7 @@
 namespace warpmatch::gpu {
 namespace {
 
-constexpr std::size_t kCountBytes = sizeof(u64);  // The ends follow their count.
+constexpr std::size_t kCountBytes = sizeof(Totals);  // The ends follow them.
 constexpr std::size_t kLeastExpectedEnds = 1024;
 constexpr u32 kGatherPartBytes = 2048;
 
@@ -75,7 +75,7 @@ void GpuScanner::start(Range range, std::size_t capacity) {
                    .size = static_cast<u32>(text_.size()),
                    .range = range,
                    .patterns = {},
-                   .count = reinterpret_cast<u64*>(results),
+                   .totals = reinterpret_cast<Totals*>(results),
                    .ends = reinterpret_cast<End*>(results + kCountBytes),
                    .capacity = static_cast<u32>(capacity)},
                   *lane_);
@@ -86,15 +86,16 @@ Found GpuScanner::finish() {
   const Current current(device_.context());
   Memory& fetched = lane_->fetched_results;
   lane_->stream.wait();
-  u64 count = 0;
-  std::memcpy(&count, fetched.data(), sizeof count);
-  if (count > capacity_) return {count, {}};
+  Totals totals{};
+  std::memcpy(&totals, fetched.data(), sizeof totals);
+  const auto [count, given_way] = totals;
+  if (count > capacity_) return {count, {}, given_way};
   last_count_ = count;
   if (count > expected_) {
     lane_->stream.download(fetched.reserve(result_bytes(count)), lane_->results.data(), result_bytes(count));
     lane_->stream.wait();
   }
-  return {count, {reinterpret_cast<End*>(fetched.data() + kCountBytes), count}};
+  return {count, {reinterpret_cast<End*>(fetched.data() + kCountBytes), count}, given_way};
 }
 
 std::string_view GpuScanner::fetch(std::span<const Range> parts) {

@@ -22,16 +22,36 @@ std::string describe_hits(const Plan& plan) {
 
 std::string patterns(std::size_t count) { return fmt::format("{} pattern{}", count, count == 1 ? "" : "s"); }
 
+std::string describe(const LiteralTable& /*table*/) { return {}; }
+
 std::string describe(const KeyTable& table) {
   return fmt::format("literal-set for {}: exact, so one pass tests {}-byte keys against a filter of {} KiB",
                      patterns(table.entries.size()), table.key_length, table.filter.size() * sizeof(u32) / kKiB);
 }
 
 std::string describe(const MyersTable& table) {
-  return fmt::format("myers for {}: {}, so bit vectors of {} x {} rows{}{}", patterns(table.members.size()),
-                     table.max_errors > 0 ? "errors are allowed" : "it was asked for, or letters are ambiguous",
-                     table.words, kWordRows, table.words > 1 ? " with a cut-off" : "",
+  return fmt::format("myers for {}: bit vectors of {} x {} rows{}{}", patterns(table.members.size()), table.words,
+                     kWordRows, table.words > 1 ? " with a cut-off" : "",
                      table.hamming ? " pick the windows to compare" : " follow the edit distance");
+}
+
+std::string describe(const NfaTable& table) {
+  return fmt::format("nfa for {}: up to {} x {} states, sliced along the text", patterns(table.members.size()),
+                     table.max_errors + 1, table.longest + 1);
+}
+
+std::string describe(const SeedTable& table) {
+  const SeedShape& shape = table.choice.shape;
+  return fmt::format(
+      "seed for {}: {} piece{} with errors <= {}, {} entries under keys of {} symbols{}, "
+      "for {:.2g} candidates a position in random text",
+      patterns(table.scan.members.size()), shape.pieces, shape.pieces == 1 ? "" : "s",
+      shape.allowance(shape.pieces - 1), table.index.entries().size(), shape.key_length,
+      shape.stride > 1 ? fmt::format(" (looked up at one position in {})", shape.stride) : "", table.choice.candidates);
+}
+
+std::string describe(const Group& group) {
+  return std::visit([](const auto& table) { return describe(table); }, group);
 }
 
 }  // namespace
@@ -39,10 +59,21 @@ std::string describe(const MyersTable& table) {
 std::string explain(const Plan& plan) {
   std::string text = fmt::format("alphabet: {}\nhits: {}\n", name_of(plan.options), describe_hits(plan));
   std::size_t literals = 0;
-  for (const Group& group : plan.groups) {
-    if (const auto* keys = std::get_if<KeyTable>(&group)) text += "engine: " + describe(*keys) + "\n";
-    if (const auto* myers = std::get_if<MyersTable>(&group)) text += "engine: " + describe(*myers) + "\n";
-    if (std::holds_alternative<LiteralTable>(group)) ++literals;
+  for (std::size_t i = 0; i < plan.cpu_groups.size(); ++i) {
+    const Group& on_cpu = *plan.cpu_groups[i];
+    const Group& on_gpu = *plan.gpu_groups[i];
+    if (std::holds_alternative<LiteralTable>(on_cpu)) {
+      ++literals;
+    } else {
+      text +=
+          fmt::format("engine: {}{}\n", describe(on_cpu), &on_cpu != &on_gpu ? "; on a GPU, " + describe(on_gpu) : "");
+    }
+  }
+  if (plan.options.max_errors > 0) {
+    text +=
+        plan.options.overrides.engine == "auto"
+            ? fmt::format("why: the least estimated time, {:.2g} ns a byte on one core\n", plan.nanoseconds_per_byte)
+            : "why: it was asked for\n";
   }
   if (literals > 0) {
     text +=

@@ -37,6 +37,8 @@ struct MyersTable {
             .hamming = hamming ? 1U : 0U};
   }
 
+  [[nodiscard]] std::uint64_t bytes() const { return (masks.size() + members.size()) * sizeof(u32); }
+
   std::vector<u32> members;
   u32 max_errors;
   bool hamming;

@@ -1,29 +1,12 @@
 #include "plan/plan.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <map>
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
-#include "plan/tuning.hpp"
 
 namespace warpmatch {
 namespace {
-
-enum class Engine : std::uint8_t { automatic, literal, literal_set, myers };
-
-Engine parse_engine(const SearchOptions& options) {
-  const std::string& name = options.overrides.engine;
-  if (name == "auto") return Engine::automatic;
-  if (name == "myers") return Engine::myers;
-  if (name != "literal" && name != "literal-set") {
-    fail(ErrorKind::request, "there is no engine {}; choose auto, literal, literal-set or myers", quote(name));
-  }
-  if (options.max_errors > 0)
-    fail(ErrorKind::request, "engine {} finds only exact matches, so -k must be 0", quote(name));
-  return name == "literal" ? Engine::literal : Engine::literal_set;
-}
 
 SearchOptions checked(SearchOptions options) {
   if (options.max_errors > kMaxErrors)
@@ -44,37 +27,6 @@ TextRule rule_for(const Variants& variants, const SearchOptions& options) {
   return options.ignore_case && any_symbol_matches(variants, "ks") ? TextRule::folds_as_ascii : TextRule::any;
 }
 
-// Which variants go together.
-struct Assignment {
-  std::vector<u32> literals;
-  std::map<u32, std::vector<u32>> by_key_length;  // Rounded down to a power of two, so one short key spoils few.
-  std::map<u32, std::vector<u32>> by_words;
-};
-
-Assignment assign(const Variants& variants, u32 max_errors, Engine engine) {
-  Assignment assignment;
-  for (u32 variant = 0; variant < variants.count(); ++variant) {
-    const u32 length = variants.length(variant);
-    const u32 key = longest_key(variants, variant);
-    const bool is_too_ambiguous = key < std::min<std::size_t>(length, tuning::kLeastAmbiguousKey) &&
-                                  variants.count() > tuning::kMaxSingleLiterals;
-    if (max_errors > 0 || engine == Engine::myers || (engine == Engine::automatic && is_too_ambiguous)) {
-      assignment.by_words[scanned_words(length, max_errors)].push_back(variant);
-    } else if (engine == Engine::literal || key == 0) {
-      assignment.literals.push_back(variant);
-    } else {
-      assignment.by_key_length[std::bit_floor(key)].push_back(variant);
-    }
-  }
-  std::erase_if(assignment.by_key_length, [&](const auto& group) {
-    const std::vector<u32>& members = group.second;
-    const bool is_small = engine == Engine::automatic && members.size() <= tuning::kMaxSingleLiterals;
-    if (is_small) assignment.literals.insert(assignment.literals.end(), members.begin(), members.end());
-    return is_small;
-  });
-  return assignment;
-}
-
 }  // namespace
 
 Plan::Plan(const PatternList& patterns, SearchOptions search_options)
@@ -84,26 +36,38 @@ Plan::Plan(const PatternList& patterns, SearchOptions search_options)
       text_rule(rule_for(variants, options)),
       may_match_line_ends(options.max_errors > 0 || any_symbol_matches(variants, "\r\n")),
       bytes(variants.symbols().size_bytes() + variants.offsets().size_bytes()) {
-  Assignment assignment = assign(variants, options.max_errors, parse_engine(options));
-  bytes += assignment.literals.size() * sizeof(Group);
-  for (const auto& [key_length, members] : assignment.by_key_length) bytes += KeyTable::bytes_needed(members.size());
-  budget.require(bytes, "the patterns' tables");
+  for (const Assignment& assignment : assign_engines(variants, options, budget, bytes)) {
+    cpu_groups.push_back(build(assignment.on_cpu, assignment));
+    gpu_groups.push_back(assignment.on_gpu == assignment.on_cpu ? cpu_groups.back()
+                                                                : build(assignment.on_gpu, assignment));
+    nanoseconds_per_byte += assignment.nanoseconds_per_byte;
+  }
+}
 
-  for (const u32 variant : assignment.literals) {
-    groups.emplace_back(LiteralTable(variants, variant));
-    nanoseconds_per_byte += tuning::kLiteralCost;
+std::shared_ptr<const Group> Plan::build(Engine engine, const Assignment& assignment) {
+  const auto keep = [&](auto table, std::uint64_t size) {
+    budget.require(bytes += size + sizeof(Group), "the patterns' tables");
+    return std::make_shared<const Group>(std::move(table));
+  };
+  const std::vector<u32>& members = assignment.members;
+  if (engine == Engine::literal) return keep(LiteralTable(variants, members.front()), 0);
+  if (engine == Engine::literal_set) {
+    budget.require(bytes += KeyTable::bytes_needed(members.size()), "the patterns' tables");
+    return keep(KeyTable(variants, members), 0);
   }
-  for (const auto& [key_length, members] : assignment.by_key_length) {
-    groups.emplace_back(KeyTable(variants, members));
-    nanoseconds_per_byte += tuning::kKeyFilterCost;
+  if (engine == Engine::nfa) {
+    NfaTable table(variants, members, options.max_errors, has_gaps());
+    costs_are_low |= table.shares_sets && has_gaps();
+    const std::uint64_t size = table.bytes();
+    return keep(std::move(table), size);
   }
-  for (auto& [words, members] : assignment.by_words) {
-    MyersTable table(variants, std::move(members), options.max_errors, !has_gaps(), budget, bytes);
-    bytes += table.masks.size() * sizeof(u32);
-    nanoseconds_per_byte +=
-        tuning::kMyersWordCost * static_cast<double>(table.members.size() * busy_words(words, options.max_errors));
-    groups.emplace_back(std::move(table));
-  }
+  MyersTable scan(variants, members, options.max_errors, !has_gaps(), budget, bytes);
+  if (const std::uint64_t size = scan.bytes(); engine == Engine::myers) return keep(std::move(scan), size);
+  has_seeds = true;
+  const unsigned threads = options.resources.threads;
+  SeedTable table(variants, std::move(scan), assignment.seeds, threads != 0 ? threads : usable_cores());
+  const std::uint64_t size = table.bytes();
+  return keep(std::move(table), size);
 }
 
 }  // namespace warpmatch

@@ -1,7 +1,8 @@
 // A plan is pure data, made from patterns and options alone: which engine takes which variants, and its tables.
-// The CPU and the GPU run the same plan.
+// The CPU and the GPU run the same plan, though a group may have a different engine on each.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -11,11 +12,14 @@
 #include "plan/key_table.hpp"
 #include "plan/literal_table.hpp"
 #include "plan/myers_table.hpp"
+#include "plan/nfa_table.hpp"
+#include "plan/planner.hpp"
+#include "plan/seed_table.hpp"
 #include "plan/variants.hpp"
 
 namespace warpmatch {
 
-using Group = std::variant<LiteralTable, KeyTable, MyersTable>;
+using Group = std::variant<LiteralTable, KeyTable, MyersTable, NfaTable, SeedTable>;
 
 // Engines compare bytes. Under `utf8` that gives the right answer only for some texts.
 enum class TextRule : std::uint8_t {
@@ -41,11 +45,17 @@ struct Plan {
   SearchOptions options;
   MemoryBudget budget;
   Variants variants;
-  std::vector<Group> groups;
+  std::vector<std::shared_ptr<const Group>> cpu_groups;
+  std::vector<std::shared_ptr<const Group>> gpu_groups;
   TextRule text_rule = TextRule::any;
   bool may_match_line_ends = true;
+  bool has_seeds = false;           // They keep a list, so their ends cannot be merely counted.
+  bool costs_are_low = false;       // Any cost from a scanner may be too low.
   std::uint64_t bytes = 0;          // Of its tables.
   double nanoseconds_per_byte = 0;  // On one core, roughly.
+
+ private:
+  std::shared_ptr<const Group> build(Engine engine, const Assignment& assignment);
 };
 
 std::string explain(const Plan& plan);

@@ -2,7 +2,8 @@
 //
 // A scanner runs a plan over flat text and reports, once each and in any order, every end in a range whose cost may be
 // within k. It knows nothing of records. Without gaps, ends and costs are exact for the flat text. With gaps a cost is
-// never too high, and is exact unless the match could reach before its record or Myers scanned only the pattern's end.
+// never too high, and is exact unless the match could reach before its record, the pattern is so long that only its end
+// was scanned, or the plan says that its costs are low.
 #pragma once
 
 #include <cstddef>
@@ -15,8 +16,9 @@
 namespace warpmatch {
 
 struct Found {
-  u64 count = 0;
+  u64 count = 0;        // If it is beyond the capacity, it may be an estimate.
   std::span<End> ends;  // Empty if they did not all fit. They last until the next scan.
+  u64 given_way = 0;    // Bytes that seeds left to a scan.
 };
 
 // Text that the host cannot read where it lies.

@@ -10,7 +10,7 @@ namespace warpmatch::tuning {
 
 // Choice of engine.
 constexpr std::size_t kMaxSingleLiterals = 3;      // A GPU runs this many in the time of one set filter [word, words].
-constexpr std::size_t kLeastAmbiguousKey = 6;      // An IUPAC pattern with no plain run this long goes to Myers.
+constexpr std::size_t kLeastAmbiguousKey = 6;      // An IUPAC pattern with no plain run this long is not a literal.
 constexpr double kLiteralPassRate = 1.0 / 4000;    // Probes are added until about this share of positions passes.
 constexpr std::size_t kFilterWordsPerKey = 2;      // About 0.2% of other keys then pass.
 constexpr std::size_t kCrowdedKey = 2;             // A key that this many variants have is avoided.
@@ -18,11 +18,59 @@ constexpr std::size_t kLeastPackedVariants = 6;    // From here CPU lanes hold p
 constexpr std::size_t kLeastScannedLength = 1024;  // Myers scans only a pattern's end: this, or
 constexpr std::size_t kScannedPerError = 4;        // this times k if that is more.
 constexpr unsigned kSpareBusyRows = 28;            // Beyond 2k, for costs that stay low by chance.
+constexpr double kLeastGainOfAPass = 0.05;         // A group is split only to save this share of its time.
+
+// Seeds.
+constexpr double kMostSeedSpread = 256;  // A pattern whose ambiguous letters multiply its keys by more is scanned.
+constexpr std::size_t kSeedSlotsPerEntry = 32;
+constexpr unsigned kLeastSeedSlotBits = 17;  // So many fit in a core's first cache.
+constexpr unsigned kLeastSuspectBlock = 32;
+constexpr std::size_t kSeedEntriesPerThread = 32 * kKiB;
+constexpr unsigned kSeedSlab = 16 * kKiB;  // A CPU decides for this many ends at a time whether seeds lose.
+constexpr std::size_t kMostSuspectsPerSlab = kMiB;
+constexpr double kCandidatesPerSuspect = 40;  // In cost.
+
+// The NFA on a CPU [one-pattern].
+constexpr unsigned kNfaStretch = 3 * kKiB;
+constexpr unsigned kNfaRowsPerLook = 3;       // Between tests for whether a block is dead.
+constexpr unsigned kNfaLatestFirstLook = 10;  // Beyond 2k.
 
 // Rough nanoseconds for a byte of text on one core. They only size the chunks.
 constexpr double kLiteralCost = 0.05;
 constexpr double kKeyFilterCost = 0.5;
-constexpr double kMyersWordCost = 0.2;
+
+// What the planner weighs, in nanoseconds of one core or of a whole GPU [engines].
+struct Costs {
+  double myers_word;         // For a byte and a word of one variant,
+  double myers_packed_word;  // or of one of many,
+  unsigned myers_pack;       // which come in multiples of this.
+  double nfa_set;            // For a byte and a set.
+  double nfa_row;            // For a byte and a row,
+  double nfa_state;          // and for each error allowed,
+  double nfa_gap_state;      // or with gaps.
+  double nfa_lane;           // Bits that gaps move within.
+  double nfa_block;          // Bits that are abandoned together.
+  double plane;              // For a byte.
+  double lookup;             // For a key,
+  double bucket;             // and if it is present.
+  double candidate;
+  double candidate_cell;
+  double suspect;
+  double confirm_step;  // For a byte and a word.
+  double entry;         // Building it, shared among the bytes of a chromosome.
+};
+// clang-format off
+constexpr Costs kCpuCosts{.myers_word = 0.8, .myers_packed_word = 0.3, .myers_pack = 8,
+                          .nfa_set = 0.02, .nfa_row = 0.008, .nfa_state = 0.002, .nfa_gap_state = 0.004,
+                          .nfa_lane = 64, .nfa_block = 256,
+                          .plane = 0.03, .lookup = 0.6, .bucket = 6, .candidate = 2.5, .candidate_cell = 0.1,
+                          .suspect = 40, .confirm_step = 2.5, .entry = 2e-7};
+constexpr Costs kGpuCosts{.myers_word = 6e-4, .myers_packed_word = 5.3e-4, .myers_pack = 4,
+                          .nfa_set = 8e-5, .nfa_row = 1e-5, .nfa_state = 3e-6, .nfa_gap_state = 1e-5,
+                          .nfa_lane = 96, .nfa_block = 3072,
+                          .plane = 2e-4, .lookup = 3e-3, .bucket = 0.01, .candidate = 0.012, .candidate_cell = 4e-4,
+                          .suspect = 0.3, .confirm_step = 3e-3, .entry = 0};
+// clang-format on
 
 // A chunk is sized to take this long on one core, or kGpuWorkFactor times as long if a GPU takes it.
 constexpr double kChunkNanoseconds = 10e6;
@@ -52,6 +100,8 @@ constexpr double kLeastSampleSeconds = 0.005;   // Of scanning, before a rate is
 constexpr std::size_t kKeyFilterBytesPerBlock = 64 * kKiB;  // Pays for copying the filter to shared memory.
 constexpr unsigned kMyersThreadsPerProcessor = 1024;        // [guide]
 constexpr unsigned kMyersStretchPerWarmUp = 4;              // [long]
+constexpr std::size_t kNfaSharedBytes = 48 * kKiB;
+constexpr unsigned kEndsPerConfirmingBlock = 8 * kKiB;
 constexpr unsigned kMaxRegisterWords = 16;
 constexpr std::size_t kMyersScratchBytes = 32 * kMiB;
 

@@ -23,6 +23,7 @@ class Variants {
   // Refuses patterns that cannot be searched with these options.
   Variants(const PatternList& patterns, const SearchOptions& options);
 
+  [[nodiscard]] bool is_dna() const { return is_dna_; }
   [[nodiscard]] u32 count() const { return static_cast<u32>(offsets_.size() - 1); }
   [[nodiscard]] u32 length(u32 variant) const { return offsets_[variant + 1] - offsets_[variant]; }
   [[nodiscard]] u32 longest() const { return longest_; }

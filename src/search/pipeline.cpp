@@ -37,7 +37,8 @@ const gpu::Program* Pipeline::program_for(std::size_t lane) const {
 
 std::size_t Pipeline::chunk_size(bool on_gpu) const {
   if (job_.resident == nullptr) return on_gpu ? job_.sizes.gpu_chunk : job_.sizes.cpu_chunk;
-  const bool only_counts = job_.is_one_record && job_.output.detail() == Detail::count && !job_.plan.has_gaps();
+  const bool only_counts =
+      job_.is_one_record && job_.output.detail() == Detail::count && !job_.plan.has_gaps() && !job_.plan.has_seeds;
   if (only_counts) return job_.sizes.resident_count_chunk;
   // Each slot may fetch all of its chunk's text. Together they keep within half of the limit.
   const std::size_t share = job_.plan.budget.limit() / 2 / (std::size_t{2} * tuning::kResidentThreads);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plan/tuning.hpp"
+
 namespace warpmatch {
 
 std::size_t Resolver::select(const Chunk& chunk, Range owned, std::span<const End> ends, RemoteText* remote) {
@@ -94,8 +96,7 @@ void Resolver::rescore(const Run& run) {
 // Whether the scanner's cost may be too low.
 bool Resolver::is_doubtful(End end, const Record& record) const {
   const u32 length = plan_.variants.length(end.variant);
-  return end.position - record.begin < length + end.cost ||
-         length > scanned_words(length, plan_.options.max_errors) * kWordRows;
+  return end.position - record.begin < length + end.cost || length > tuning::kLeastScannedLength || plan_.costs_are_low;
 }
 
 // Nearest first, and both ways at once, so that an end on a slope is decided in one step.

@@ -112,7 +112,7 @@ bool Worker::resolve(Slot& slot, Range owned, std::span<const End> ends) {
 }
 
 bool Worker::every_end_is_a_hit(const Chunk& chunk) const {
-  if (job_.plan.has_gaps()) return false;
+  if (job_.plan.has_gaps() || job_.plan.has_seeds) return false;
   if (chunk.layout == Layout::lines) return !job_.plan.may_match_line_ends;
   return RecordCursor(chunk).seek(0).end == chunk.text.size();
 }

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <utility>
 
 #include "emulator/block.hpp"
 
@@ -42,11 +43,26 @@ T atomicAdd(T* address, T amount) {
   return (*address += amount) - amount;
 }
 
+template <class T>
+T atomicCAS(T* address, T expected, T wanted) {
+  return std::exchange(*address, *address == expected ? wanted : *address);
+}
+
+inline unsigned __brev(unsigned bits) {
+  unsigned reversed = 0;
+  for (int bit = 0; bit < 32; ++bit) reversed = (reversed << 1) | ((bits >> bit) & 1);
+  return reversed;
+}
+
 inline int __popc(unsigned bits) { return std::popcount(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
 
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
   return static_cast<unsigned>(((std::uint64_t{high} << 32) | low) >> (shift % 32));
+}
+
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+  return static_cast<unsigned>(((std::uint64_t{high} << 32) | low) << (shift % 32) >> 32);
 }
 
 inline void __syncthreads() { test::synchronize_block(); }
@@ -61,7 +77,13 @@ inline unsigned __ballot_sync(unsigned /*lanes*/, bool vote) {
 
 template <class T>
 T __shfl_xor_sync(unsigned /*lanes*/, T value, int distance) {
-  return test::exchange_in_warp(value)[(threadIdx.x % test::kWarpLanes) ^ static_cast<unsigned>(distance)];
+  return static_cast<T>(
+      test::exchange_in_warp(value)[(threadIdx.x % test::kWarpLanes) ^ static_cast<unsigned>(distance)]);
+}
+
+template <class T>
+T __shfl_sync(unsigned /*lanes*/, T value, int lane) {
+  return static_cast<T>(test::exchange_in_warp(value)[static_cast<unsigned>(lane) % test::kWarpLanes]);
 }
 
 }  // namespace warpmatch::gpu

@@ -9,11 +9,14 @@
 
 #include "emulator/intrinsics.hpp"
 // The kernels need the intrinsics first.
+#include "gpu/kernels/confirm.cuh"
 #include "gpu/kernels/gather.cuh"
 #include "gpu/kernels/literal.cuh"
 #include "gpu/kernels/literal_set.cuh"
 #include "gpu/kernels/myers_long.cuh"
 #include "gpu/kernels/myers_short.cuh"
+#include "gpu/kernels/nfa.cuh"
+#include "gpu/kernels/seeds.cuh"
 #include "gpu/kernels/unpack.cuh"
 #include "plan/tuning.hpp"
 
@@ -29,27 +32,55 @@ using namespace gpu;  // NOLINT(google-build-using-namespace)
 template <class Job, void (*kBody)(const Job&)>
 constexpr HostKernel kHost{[](const void* job) { kBody(*static_cast<const Job*>(job)); }, sizeof(Job)};
 
-template <u32... kIndices>
-std::map<std::string, HostKernel> all_kernels(std::integer_sequence<u32, kIndices...> /*register_words*/) {
-  return {{"gather", kHost<GatherJob, gather>},
-          {"unpack", kHost<UnpackJob, unpack>},
-          {"literal<false>", kHost<LiteralJob, literal<false>>},
-          {"literal<true>", kHost<LiteralJob, literal<true>>},
-          {"literal_set<4, false>", kHost<LiteralSetJob, literal_set<4, false>>},
-          {"literal_set<4, true>", kHost<LiteralSetJob, literal_set<4, true>>},
-          {"literal_set<8, false>", kHost<LiteralSetJob, literal_set<8, false>>},
-          {"literal_set<8, true>", kHost<LiteralSetJob, literal_set<8, true>>},
-          {"literal_set<16, true>", kHost<LiteralSetJob, literal_set<16, true>>},
-          {"myers_short<1>", kHost<MyersJob, myers_short<1>>},
-          {"myers_short<2>", kHost<MyersJob, myers_short<2>>},
-          {"myers_short<4>", kHost<MyersJob, myers_short<4>>},
-          {fmt::format("myers_long<{}>", kIndices + 1), kHost<MyersJob, myers_long<kIndices + 1>>}...};
+// Calls add.operator()<i>() for each i below kCount.
+template <u32 kCount>
+void for_each_shape(auto add) {
+  [&]<u32... kIndices>(std::integer_sequence<u32, kIndices...>) {
+    (add.template operator()<kIndices>(), ...);
+  }(std::make_integer_sequence<u32, kCount>());
+}
+
+std::map<std::string, HostKernel> all_kernels() {
+  std::map<std::string, HostKernel> kernels{{"gather", kHost<GatherJob, gather>},
+                                            {"unpack", kHost<UnpackJob, unpack>},
+                                            {"literal<false>", kHost<LiteralJob, literal<false>>},
+                                            {"literal<true>", kHost<LiteralJob, literal<true>>},
+                                            {"literal_set<4, false>", kHost<LiteralSetJob, literal_set<4, false>>},
+                                            {"literal_set<4, true>", kHost<LiteralSetJob, literal_set<4, true>>},
+                                            {"literal_set<8, false>", kHost<LiteralSetJob, literal_set<8, false>>},
+                                            {"literal_set<8, true>", kHost<LiteralSetJob, literal_set<8, true>>},
+                                            {"literal_set<16, true>", kHost<LiteralSetJob, literal_set<16, true>>},
+                                            {"myers_short<1>", kHost<MyersJob, myers_short<1>>},
+                                            {"myers_short<2>", kHost<MyersJob, myers_short<2>>},
+                                            {"myers_short<4>", kHost<MyersJob, myers_short<4>>}};
+  for_each_shape<tuning::kMaxRegisterWords>([&]<u32 kIndex> {
+    kernels[fmt::format("myers_long<{}>", kIndex + 1)] = kHost<MyersJob, myers_long<kIndex + 1>>;
+  });
+  for_each_shape<kMaxNfaErrors + 1>([&]<u32 kErrors> {
+    kernels[fmt::format("nfa<{}, false>", kErrors)] = kHost<NfaJob, nfa<kErrors, false>>;
+    kernels[fmt::format("nfa<{}, true>", kErrors)] = kHost<NfaJob, nfa<kErrors, true>>;
+  });
+  for_each_shape<std::bit_width(kMaxConfirmedWords)>(
+      [&]<u32 kShift> { kernels[fmt::format("confirm<{}>", 1U << kShift)] = kHost<SeedJob, confirm<1U << kShift>>; });
+  const auto add_seeds = [&]<u32 kStride, int kBudget> {
+    const auto name = [](u32 planes, bool has_gaps) {
+      return fmt::format("seeds<{}, {}, {}, {}>", planes, kStride, kBudget, has_gaps);
+    };
+    kernels[name(kBasePlanes, false)] = kHost<SeedJob, seeds<kBasePlanes, kStride, kBudget, false>>;
+    kernels[name(kBasePlanes, true)] = kHost<SeedJob, seeds<kBasePlanes, kStride, kBudget, true>>;
+    kernels[name(kBytePlanes, false)] = kHost<SeedJob, seeds<kBytePlanes, kStride, kBudget, false>>;
+    kernels[name(kBytePlanes, true)] = kHost<SeedJob, seeds<kBytePlanes, kStride, kBudget, true>>;
+  };
+  for_each_shape<kMaxSeedBudget + 1>([&]<u32 kBudget> { add_seeds.operator()<1, kBudget>(); });
+  // Only exact pieces have a stride, and their budget is at most 2.
+  for_each_shape<12>([&]<u32 kIndex> { add_seeds.operator()<2U << (kIndex % 4), kIndex / 4>(); });
+  return kernels;
 }
 
 }  // namespace
 
 const HostKernel* find_kernel(const std::string& instance) {
-  static const auto kKernels = all_kernels(std::make_integer_sequence<u32, tuning::kMaxRegisterWords>());
+  static const auto kKernels = all_kernels();
   const auto found = kKernels.find(instance);
   return found != kKernels.end() ? &found->second : nullptr;
 }

@@ -104,8 +104,14 @@ std::vector<Carrier> carriers_for(const Query& query, bool has_gpu) {
 }
 
 std::vector<std::string> engines_for(const Query& query) {
-  if (query.options.max_errors > 0) return {"myers"};
-  return {"auto", "literal", "literal-set", "myers"};
+  const unsigned errors = query.options.max_errors;
+  if (errors == 0) return {"auto", "literal", "literal-set", "myers", "nfa", "seed"};
+  std::vector<std::string> engines{"auto", "myers"};
+  if (errors <= 31) engines.emplace_back("nfa");
+  // Neighbourhoods of three errors take too long to build for every query.
+  for (unsigned allowance = 0; allowance <= std::min(errors, 2U); ++allowance)
+    engines.push_back(fmt::format("seed:{}", allowance));
+  return engines;
 }
 
 std::vector<Row> rows_of(const Searcher& searcher, Text text) {

@@ -14,6 +14,12 @@ WM_INLINE u32 lane_index() { return threadIdx.x % kWarpSize; }
 WM_INLINE u32 thread_index() { return (blockIdx.x * blockDim.x) + threadIdx.x; }
 WM_INLINE u32 thread_count() { return gridDim.x * blockDim.x; }
 WM_INLINE u32 byte_of(u32 word, u32 index) { return (word >> (8 * index)) & 0xFF; }
+WM_INLINE u32 lowest_bit(u32 bits) { return static_cast<u32>(__ffs(static_cast<int>(bits)) - 1); }
+
+WM_INLINE u64 warp_sum(u64 value) {
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(kAllLanes, value, distance);
+  return value;
+}
 
 // Text addressed by offset from the aligned address at or before it. Bytes outside it are never touched, and read as 0.
 class AlignedText {
@@ -31,10 +37,10 @@ class AlignedText {
   }
   [[nodiscard]] WM_INLINE u32 byte(u32 offset) const { return offset >= begin_ && offset < end_ ? base_[offset] : 0; }
 
-  // Loads 4, 6 or 8 words from the start of a block.
+  // Loads 4, 6 or 8 words from the start of a block, whose offset may have wrapped around from below 0.
   template <u32 kWords>
   WM_INLINE void load(u32 offset, u32 (&words)[kWords]) const {
-    if (offset < begin_ || offset + (4 * kWords) > end_) {
+    if (offset < begin_ || u64{offset} + (4 * kWords) > end_) {
 #pragma unroll
       for (u32 i = 0; i < kWords; ++i) words[i] = word_at_edge(offset + (4 * i));
       return;
@@ -74,6 +80,19 @@ WM_INLINE u32 word_at(const u32 (&words)[kWords], u32 index) {
   return __funnelshift_r(words[index / 4], words[(index / 4) + 1], 8 * (index % 4));
 }
 
+// Bit i is the given bit of byte i.
+WM_INLINE u32 plane_of(const u32 (&words)[8], u32 bit) {
+  constexpr u32 kEachByte = 0x01010101;
+  constexpr u32 kToTopByte = 0x01020408;  // Brings the low bits of the bytes together, and likewise their fifth bits.
+  u32 plane = 0;
+#pragma unroll
+  for (u32 i = 0; i < 4; ++i) {
+    const u32 both = ((words[2 * i] >> bit) & kEachByte) | (((words[(2 * i) + 1] >> bit) & kEachByte) << 4);
+    plane = __funnelshift_r(plane, (both * kToTopByte) >> 24, 8);
+  }
+  return plane;
+}
+
 class Reporter {
  public:
   WM_INLINE explicit Reporter(const Scan& scan) : scan_(scan) {}
@@ -81,7 +100,7 @@ class Reporter {
   WM_INLINE void report(End end) {
     if (scan_.capacity == 0) {
       ++counted_;
-    } else if (const u64 slot = atomicAdd(scan_.count, u64{1}); slot < scan_.capacity) {
+    } else if (const u64 slot = atomicAdd(&scan_.totals->count, u64{1}); slot < scan_.capacity) {
       scan_.ends[slot] = end;
     }
   }
@@ -90,8 +109,9 @@ class Reporter {
     if (count_mismatches(scan_.patterns, variant, scan_.text, end, 0) == 0) report({end, variant, 0});
   }
 
-  // For an end that Myers' scan put within k.
-  WM_INLINE void report_if_confirmed(const MyersView& table, End end) {
+  // For an end that Myers' scan or the NFA put within k.
+  template <class Table>
+  WM_INLINE void report_if_confirmed(const Table& table, End end) {
     end.cost = confirmed_cost(table, scan_.patterns, scan_.text, end);
     if (end.cost <= table.max_errors) report(end);
   }
@@ -99,10 +119,8 @@ class Reporter {
   // Every thread calls this last.
   WM_INLINE void finish() {
     if (__ballot_sync(kAllLanes, counted_ != 0) == 0) return;
-    for (u32 distance = kWarpSize / 2; distance > 0; distance /= 2) {
-      counted_ += __shfl_xor_sync(kAllLanes, counted_, static_cast<int>(distance));
-    }
-    if (lane_index() == 0) atomicAdd(scan_.count, counted_);
+    const u64 sum = warp_sum(counted_);
+    if (lane_index() == 0) atomicAdd(&scan_.totals->count, sum);
   }
 
  private:

@@ -3,6 +3,8 @@
 
 #include "core/key_filter.hpp"
 #include "core/myers.hpp"
+#include "core/nfa.hpp"
+#include "core/seeds.hpp"
 #include "core/symbols.hpp"
 #include "core/types.hpp"
 
@@ -11,12 +13,17 @@ namespace warpmatch::gpu {
 constexpr u32 kWarpSize = 32;
 constexpr u32 kBlockBytes = 16;  // Text is loaded in aligned blocks of this size.
 
+struct Totals {
+  u64 count;      // Goes on when `ends` is full.
+  u64 given_way;  // Bytes that seeds left to a scan.
+};
+
 struct Scan {
   const u8* text;
   u32 size;
   Range range;
   PatternView patterns;
-  u64* count;  // Goes on when `ends` is full.
+  Totals* totals;
   End* ends;
   u32 capacity;  // 0: only count.
 };
@@ -47,6 +54,41 @@ struct MyersJob {
   u32 stretch;  // Ends that a thread owns.
   u32 tiles;    // Thread blocks that it takes to cover the range once.
   Deltas* scratch;
+  const u32* gate;  // If not null, the kernel runs only if this is set.
+};
+
+struct NfaJob {
+  static constexpr u32 kWords = 3;  // Of each state, in a thread.
+  Scan scan;
+  NfaView table;
+  u32 bitmap_words;  // For each set, in shared memory.
+  u32 tiles;
+  u32 shares;  // Blocks that split the variants of one tile among them.
+};
+
+// What the kernels of one scan by seeds tell each other. It begins as zeros.
+struct SeedState {
+  u64 suspects;  // Goes on when their list is full, and may then count one many times.
+  u64 excess;    // Candidates at the positions that have too many.
+  u32 has_lost;  // So the scan takes over.
+};
+
+struct SeedJob {
+  static constexpr u32 kTileWords = kWarpSize - 2;  // The outer lanes only lend their text.
+  static constexpr u32 kQueue = 2 * kWarpSize;
+  // For each warp: two planes and the queue, in pairs of words; and the tile's keys that are present, in halves.
+  static constexpr u32 kSharedWords = (2 * kWarpSize) + (2 * kQueue) + (kTileWords * kPlaneBits / 2);
+  Scan scan;
+  SeedView table;
+  MyersView myers;
+  int first_key;
+  int last_key;
+  u32 break_even;  // Candidates at a position.
+  u64 most_excess;
+  SeedState* state;
+  u64* claims;  // A hash set of the suspects, each plus one.
+  u32 claim_shift;
+  u64* suspects;  // There is room for scan.capacity.
 };
 
 constexpr u32 kPackedRowBytes = 64;

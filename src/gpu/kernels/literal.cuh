@@ -34,7 +34,7 @@ WM_INLINE void search_block(const LiteralJob& job, const AlignedText& text, u32 
   }
   if (!passes) return;
   for (u32 found = find_keys(job, words); found != 0; found &= found - 1) {
-    const u32 position = text.position_of(offset + static_cast<u32>(__ffs(static_cast<int>(found)) - 1));
+    const u32 position = text.position_of(offset + lowest_bit(found));
     if (position < job.first_key || position >= job.last_key) continue;
     const u32 end = position + job.reach;
     job.key_decides != 0 ? reporter.report({end, job.variant, 0}) : reporter.report_if_equal(job.variant, end);

@@ -19,7 +19,7 @@ class CandidateQueue {
   WM_INLINE void add(u32 first_position, u32 passed) {
     for (u32 lanes = 0; (lanes = __ballot_sync(kAllLanes, passed != 0)) != 0; passed &= passed - 1) {
       const auto before = static_cast<u32>(__popc(lanes & ((1U << lane_index()) - 1)));
-      if (passed != 0) slots_[size_ + before] = first_position + static_cast<u32>(__ffs(static_cast<int>(passed)) - 1);
+      if (passed != 0) slots_[size_ + before] = first_position + lowest_bit(passed);
       size_ += static_cast<u32>(__popc(lanes));
       if (size_ >= kWarpSize) look_up(kWarpSize);
     }

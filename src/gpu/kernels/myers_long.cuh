@@ -106,6 +106,7 @@ class LongScan {
 
 template <u32 kRegisterWords>
 WM_INLINE void myers_long(const MyersJob& job) {
+  if (job.gate != nullptr && *job.gate == 0) return;
   Reporter reporter(job.scan);
   const u32 members = job.table.count;
   for (u64 item = blockIdx.x; item < u64{members} * job.tiles; item += gridDim.x) {

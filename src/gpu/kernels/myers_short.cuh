@@ -102,6 +102,7 @@ class ShortScan {
 
 template <u32 kVariants>
 WM_INLINE void myers_short(const MyersJob& job) {
+  if (job.gate != nullptr && *job.gate == 0) return;
   Reporter reporter(job.scan);
   const u32 groups = (job.table.count + kVariants - 1) / kVariants;
   // Neighbouring blocks take the same tile, and find its text in the cache.

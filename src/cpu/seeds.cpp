@@ -1,0 +1,246 @@
+// Seeds (core/seeds.hpp) in SIMD lanes, a slab of the text at a time.
+//
+// Each step is a loop of its own over the whole slab, so that its cache misses overlap. The candidates are thereby
+// counted before any is tested, and a slab that has too many goes to the scan.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <vector>
+
+#include "base/isa.hpp"
+#include "cpu/engines.hpp"
+#include "cpu/padded_text.hpp"
+#include "plan/tuning.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/seeds.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h comes before any other Highway header.
+#include "base/simd-inl.hpp"
+#include "cpu/seed_test-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpmatch::HWY_NAMESPACE {
+namespace {
+
+constexpr Words kWords;
+constexpr auto kLanes = static_cast<u32>(hn::MaxLanes(kWords));
+
+HWY_INLINE u64 reverse_bits(u64 bits) {
+  bits = __builtin_bswap64(bits);
+  bits = ((bits >> 4) & 0x0F0F0F0F0F0F0F0F) | ((bits & 0x0F0F0F0F0F0F0F0F) << 4);
+  bits = ((bits >> 2) & 0x3333333333333333) | ((bits & 0x3333333333333333) << 2);
+  return ((bits >> 1) & 0x5555555555555555) | ((bits & 0x5555555555555555) << 1);
+}
+
+template <u32 kPlanes>
+class SlabScan {
+ public:
+  SlabScan(const SeedTable& table, cpu::Scan& scan)
+      : table_(table), view_(table.view()), scan_(scan), test_(seed_test_for(table.choice.shape)) {}
+
+  // False if seeds lose here; nothing is reported then.
+  bool run(Range range) {
+    range_ = range;
+    const auto [first, last] = table_.key_positions(range);
+    origin_ = first - static_cast<int>(kPlaneBits);
+    words_ = divide_up(static_cast<u32>(last - first), kPlaneBits);
+    load_planes();
+    look_up();
+    const double most = table_.choice.cpu_break_even * (range.to - range.from);
+    if (static_cast<double>(find_buckets()) > most || !test_candidates()) return false;
+    merge_suspects();
+    if (static_cast<double>(suspects_.size()) * tuning::kCandidatesPerSuspect > most) return false;
+    cpu::confirm(table_, suspects_, range, scan_);
+    return true;
+  }
+
+ private:
+  struct Bucket {
+    u32 offset;  // Of its key, from the origin.
+    u32 begin;
+    u32 end;
+  };
+
+  // Word 0 is before the keys, which begin in the next `words_`.
+  void load_planes() {
+    constexpr std::size_t kBytesPerVector = hn::MaxLanes(Bytes());
+    const u32 size = round_up(round_up(words_, kLanes) + 3, 2);
+    for (auto& plane : planes_) plane.resize(size);
+    cpu::PaddedText text(scan_);
+    for (u32 word = 0; word < size; word += 2) {
+      const u8* piece = text.piece_at(origin_ + (i64{word} * kPlaneBits));
+      HWY_UNROLL(4)
+      for (u32 plane = 0; plane < kPlanes; ++plane) {
+        u64 bits = 0;
+        for (std::size_t at = 0; at < cpu::PaddedText::kPiece; at += kBytesPerVector)
+          bits |= plane_of(hn::LoadU(Bytes(), piece + at), bit_of_plane(plane)) << at;
+        std::memcpy(&planes_[plane][word], &bits, sizeof bits);
+      }
+    }
+  }
+
+  // A lane takes a word of each plane, and notes which of its keys are present.
+  void look_up() {
+    passed_.resize(round_up(words_, kLanes) + 1);
+    const SeedView view = view_;
+    const u32 stride = table_.choice.shape.stride;
+    const auto one = hn::Set(kWords, 1);
+    const auto key_mask = hn::Set(kWords, (1U << view.key_length) - 1);
+    const auto key_length = hn::Set(kWords, view.key_length);
+    for (u32 word = 1; word <= words_; word += kLanes) {
+      auto passed = hn::Zero(kWords);
+      for (u32 bit = 0; bit < kPlaneBits; bit += stride) {
+        const auto shift = hn::Set(kWords, bit);
+        const auto rest = hn::Set(kWords, 31 - bit);
+        auto key = hn::Zero(kWords);
+        HWY_UNROLL(4)
+        for (u32 i = 0; i < kPlanes; ++i) {
+          const u32 plane = kPlanes - 1 - i;
+          const auto next = hn::LoadU(kWords, &planes_[plane][word + 1]);
+          const auto bits =
+              hn::Or(hn::Shr(hn::LoadU(kWords, &planes_[plane][word]), shift), hn::Shl(hn::Add(next, next), rest));
+          key = hn::OrAnd(hn::Shl(key, key_length), bits, key_mask);
+        }
+        const auto slot = hn::Shr(hn::Mul(key, hn::Set(kWords, view.factor)), hn::Set(kWords, view.slot_shift));
+        const auto present = hn::GatherIndex(kWords, view.present, hn::BitCast(SignedWords(), hn::ShiftRight<5>(slot)));
+        passed = hn::Or(passed, hn::Shl(hn::And(hn::Shr(present, hn::And(slot, hn::Set(kWords, 31))), one), shift));
+      }
+      hn::StoreU(passed, kWords, &passed_[word]);
+    }
+    passed_.resize(words_ + 1);
+  }
+
+  [[nodiscard]] HWY_INLINE u32 bits_at(u32 plane, u32 offset) const {
+    u64 bits = 0;
+    std::memcpy(&bits, &planes_[plane][offset / kPlaneBits], sizeof bits);
+    return static_cast<u32>(bits >> (offset % kPlaneBits));
+  }
+
+  // Returns the number of candidates.
+  u64 find_buckets() {
+    const SeedView view = view_;
+    passed_.push_back(0);
+    std::size_t count = 0;
+    for (const u32 bits : passed_) count += static_cast<std::size_t>(std::popcount(bits));
+    buckets_.resize(count);
+    Bucket* next = buckets_.data();
+    for (u32 word = 1; word <= words_; word += 2) {
+      for (u64 bits = passed_[word] | (u64{passed_[word + 1]} << 32); bits != 0; bits &= bits - 1)
+        (next++)->offset = (word * kPlaneBits) + static_cast<u32>(std::countr_zero(bits));
+    }
+    for (Bucket& bucket : buckets_) {
+      u32 key = 0;
+      for (u32 plane = 0; plane < kPlanes; ++plane)
+        key |= (bits_at(plane, bucket.offset) & ((1U << view.key_length) - 1)) << (plane * view.key_length);
+      const u32 slot = slot_of(view, key);
+      const u32 before = view.present[slot / 32] & ((1U << (slot % 32)) - 1);
+      bucket.begin = view.ranks[slot / 32] + static_cast<u32>(std::popcount(before));
+    }
+    u64 candidates = 0;
+    for (Bucket& bucket : buckets_) {
+      bucket.end = view.buckets[bucket.begin + 1];
+      bucket.begin = view.buckets[bucket.begin];
+      candidates += bucket.end - bucket.begin;
+    }
+    return candidates;
+  }
+
+  // False if there are too many suspects to keep.
+  bool test_candidates() {
+    constexpr std::size_t kAhead = 8;
+    suspects_.clear();
+    merged_ = 0;
+    const u32* entries = view_.entries;
+    u32 size = 0;
+    for (std::size_t i = 0; i < buckets_.size(); ++i) {
+      __builtin_prefetch(entries + buckets_[std::min(i + kAhead, buckets_.size() - 1)].begin);
+      const auto [offset, begin, end] = buckets_[i];
+      const u32 back = offset + view_.key_length - kPlaneBits;
+      const std::array<u64, 2> texts{bits_at(0, offset) | (u64{bits_at(1, offset)} << 32),
+                                     reverse_bits(bits_at(1, back) | (u64{bits_at(0, back)} << 32))};
+      for (u32 index = begin; index < end; ++index) {
+        const u32 entry = entries[index];
+        const u64 text = texts[entry & kLeftward];
+        batch_.text_low[size] = static_cast<u32>(text);
+        batch_.text_high[size] = static_cast<u32>(text >> 32);
+        batch_.entries[size] = entry;
+        offsets_[size] = offset;
+        if (++size == SeedBatch::kSize && !test_batch(std::exchange(size, 0))) return false;
+      }
+    }
+    return test_batch(size);
+  }
+
+  HWY_NOINLINE bool test_batch(u32 size) {
+    for (u32 first = 0; first < size; first += 64) {
+      u64 bits = test_(batch_, view_.rows, first, std::min(size - first, 64U));
+      for (; bits != 0; bits &= bits - 1) {
+        const u32 index = first + static_cast<u32>(std::countr_zero(bits));
+        visit_suspects(view_, batch_.entries[index], origin_ + static_cast<int>(offsets_[index]), range_,
+                       [&](u64 suspect) {
+                         u64& recent = recent_[member_of(suspect) % recent_.size()];
+                         if (suspects_.size() <= recent || suspects_[recent] != suspect) {
+                           recent = suspects_.size();
+                           suspects_.push_back(suspect);
+                         }
+                       });
+      }
+    }
+    if (suspects_.size() > merged_ + tuning::kMostSuspectsPerSlab) merge_suspects();
+    return merged_ <= tuning::kMostSuspectsPerSlab;
+  }
+
+  void merge_suspects() {
+    std::ranges::sort(suspects_);
+    suspects_.erase(std::ranges::unique(suspects_).begin(), suspects_.end());
+    merged_ = suspects_.size();
+  }
+
+  const SeedTable& table_;
+  const SeedView view_;
+  cpu::Scan& scan_;
+  const SeedTest test_;
+  Range range_{};
+  int origin_ = 0;
+  u32 words_ = 0;
+  std::array<std::vector<u32>, kPlanes> planes_;
+  std::vector<u32> passed_;
+  std::vector<Bucket> buckets_;
+  SeedBatch batch_;
+  std::array<u32, SeedBatch::kSize> offsets_{};
+  std::vector<u64> suspects_;
+  std::size_t merged_ = 0;
+  std::array<u64, 256> recent_{};  // Where a member's last suspect may be, to drop most repeats early.
+};
+
+template <u32 kPlanes>
+void scan_slabs(const SeedTable& table, cpu::Scan& scan) {
+  SlabScan<kPlanes> slab(table, scan);
+  const Range whole = scan.range;
+  const u64 length = std::max<u64>(tuning::kSeedSlab, u64{8} * table.reach_span());
+  for (Range part{whole.from, whole.from}; part.to < whole.to; part.from = part.to) {
+    part.to = static_cast<u32>(std::min<u64>(part.from + length, whole.to));
+    if (slab.run(part)) continue;
+    scan.range = part;
+    cpu::run(table.scan, scan);
+    scan.given_way += part.to - part.from;
+  }
+  scan.range = whole;
+}
+
+void scan_seeds(const SeedTable& table, cpu::Scan& scan) {
+  table.choice.shape.planes == kBasePlanes ? scan_slabs<kBasePlanes>(table, scan)
+                                           : scan_slabs<kBytePlanes>(table, scan);
+}
+
+}  // namespace
+}  // namespace warpmatch::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace warpmatch {
+void cpu::run(const SeedTable& table, Scan& scan) { WM_DISPATCH(scan_seeds)(table, scan); }
+}  // namespace warpmatch
+#endif
