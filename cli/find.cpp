@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "find_request.hpp"
+#include "progress.hpp"
+#include "results.hpp"
 #include "terminal.hpp"
 
 namespace warpmatch::cli {
@@ -42,11 +44,13 @@ class Files {
     }
   }
 
+  // Of the file that `next` returned.
+  [[nodiscard]] std::size_t index() const { return request_.files.size() - paths_.size() - 1; }
   [[nodiscard]] int status() const { return status_; }
 
  private:
   File open(const std::string& path) {
-    if (!request_.count && is_output_file(path))
+    if (request_.wanted == Wanted::rows && is_output_file(path))
       throw Error(ErrorKind::input, escape(path) + ": this file is also the output");
     File file(path, request_.input);
     if (request_.explain) remark(fmt::format("input: {} as {}\n", escape(path), name_of(file.format())));
@@ -69,7 +73,9 @@ class Files {
 
 Searcher make_searcher(const FindRequest& request, const File& first) {
   SearchOptions options = request.search;
-  options.alphabet = request.alphabet.value_or(first.alphabet());
+  const bool needs_dna =
+      !options.pam.empty() || options.strands == Strands::reverse || request.format == RowFormat::sam;
+  options.alphabet = request.alphabet.value_or(first.empty() && needs_dna ? Alphabet::dna : first.alphabet());
   const PatternFileOptions file_options{.format = request.pattern_format,
                                         .text_is_sequences = holds_sequences(first.format()),
                                         .alphabet = options.alphabet};
@@ -85,10 +91,13 @@ Searcher make_searcher(const FindRequest& request, const File& first) {
 
 void report_usage(const FindRequest& request, const Usage& usage) {
   if (request.explain && !usage.gpu_decision.empty()) remark("gpu: " + usage.gpu_decision + "\n");
-  if (!request.stats) return;
-  for (const auto& [name, bytes, seconds] : usage.devices) {
-    remark(fmt::format("{}: {} bytes in {:.6f} s, {:.3f} GB/s\n", name, bytes, seconds,
-                       static_cast<double>(bytes) / seconds / 1e9));
+  for (const auto& [name, bytes, seconds, too_repetitive] : usage.devices) {
+    if (request.explain && too_repetitive > 0)
+      remark(fmt::format("seeds: on {}, {} bytes had too many candidates, and were scanned instead\n", name,
+                         too_repetitive));
+    if (request.stats)
+      remark(fmt::format("{}: {} bytes in {:.6f} s, {:.3f} GB/s\n", name, bytes, seconds,
+                         static_cast<double>(bytes) / seconds / 1e9));
   }
 }
 
@@ -101,23 +110,18 @@ void run_find(std::span<char*> arguments) {
   if (!file) leave(files.status());
   const Searcher searcher = make_searcher(request, *file);
   if (request.explain) remark(searcher.explain());
-  if (request.header && !request.count) print(row_header(request.format));
 
-  std::uint64_t count = 0;
-  const auto print_rows = [](std::string_view rows) {
-    print(rows);
-    return true;
-  };
-  for (; file; file = files.next()) {
-    files.attempt([&] {
-      if (request.count) {
-        count += searcher.count(*file);
-      } else {
-        searcher.write_rows(*file, request.format, print_rows);
-      }
-    });
+  Results results(request, searcher);
+  std::optional<ProgressBar> bar;
+  Observer observer;
+  if (request.progress && can_show_status()) {
+    observer.progress = [&bar = bar.emplace(request.files)](auto done, auto total) { bar.update(done, total); };
   }
-  if (request.count) print(fmt::format("{}\n", count));
+  for (; file; file = files.next()) {
+    if (bar) bar->begin_file(files.index());
+    files.attempt([&] { results.add(*file, observer); });
+  }
+  results.finish();
   if (request.explain || request.stats) report_usage(request, searcher.usage());
   leave(files.status());
 }

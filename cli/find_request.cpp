@@ -1,6 +1,7 @@
 #include "find_request.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "options.hpp"
 #include "terminal.hpp"
@@ -15,8 +16,9 @@ Prints every hit of literal patterns, exactly or within k errors, one row each.
 Files may be lines, FASTA or FASTQ, plain or gzip. No FILE, or -, is standard input.
 Positions start at 0 and exclude the end. The exit status is 0, or 2 after an error.
 
-  warpmatch find -k 3 -f guides.fa genome.fa.gz
-  warpmatch find -i -k 1 --alphabet bytes language notes.txt
+  warpmatch find -k 3 --pam NGG -f guides.fa genome.fa.gz
+  warpmatch find -k 1 --report best --window :24 -f barcodes.txt reads.fq.gz
+  warpmatch find -i -k 1 language notes.txt
 )";
 
 OptionGroup pattern_options(FindRequest& request) {
@@ -53,10 +55,18 @@ OptionGroup matching_options(FindRequest& request) {
               using enum Strands;
               search.strands = value.choice<Strands>({{"both", both}, {"forward", forward}, {"reverse", reverse}});
             }},
-           {0, "report", "NAME", "sites (default: the best end of each match) or ends (all of them)",
+           {0, "report", "NAME", "sites (default: each match's best end), ends, or best (each record's cheapest)",
             [&](const Argument& value) {
-              search.report = value.choice<Report>({{"sites", Report::sites}, {"ends", Report::ends}});
+              search.report =
+                  value.choice<Report>({{"sites", Report::sites}, {"ends", Report::ends}, {"best", Report::best}});
             }},
+           {0, "pam", "LETTERS", "for dna: must follow each pattern without error, such as NGG",
+            [&](const Argument& value) {
+              search.pam = value.text();
+              if (search.pam.empty()) value.refuse("letters such as NGG");
+            }},
+           {0, "window", "A:B", "search only this slice of each record, such as :24 or -150:",
+            [&](const Argument& value) { std::tie(search.window.from, search.window.to) = value.slice(); }},
            {0, "input", "FORMAT", "auto (default), lines, raw, fasta or fastq", [&](const Argument& value) {
               using enum InputFormat;
               request.input = value.choice<InputFormat>(
@@ -64,18 +74,28 @@ OptionGroup matching_options(FindRequest& request) {
             }}}};
 }
 
+void want(FindRequest& request, Wanted wanted) {
+  if (request.wanted != Wanted::rows && request.wanted != wanted) throw UsageError("give -c or --count-by, not both");
+  request.wanted = wanted;
+}
+
 OptionGroup output_options(FindRequest& request) {
-  return {"Output",
-          {{0, "format", "NAME", "tsv (default) or bed",
-            [&](const Argument& value) {
-              request.format = value.choice<RowFormat>({{"tsv", RowFormat::tsv}, {"bed", RowFormat::bed}});
-            }},
-           {0, "no-header", "", "leave out the TSV's header", [&](const Argument&) { request.header = false; }},
-           {'c', "count", "", "print only the number of hits", [&](const Argument&) { request.count = true; }},
-           {0, "explain", "", "say what was chosen and why, on standard error",
-            [&](const Argument&) { request.explain = true; }},
-           {0, "stats", "", "say what each device scanned, on standard error",
-            [&](const Argument&) { request.stats = true; }}}};
+  return {
+      "Output",
+      {{0, "format", "NAME", "tsv (default), bed, jsonl or sam",
+        [&](const Argument& value) {
+          using enum RowFormat;
+          request.format = value.choice<RowFormat>({{"tsv", tsv}, {"bed", bed}, {"jsonl", jsonl}, {"sam", sam}});
+        }},
+       {0, "no-header", "", "leave out the header", [&](const Argument&) { request.header = false; }},
+       {'c', "count", "", "print only the number of hits", [&](const Argument&) { want(request, Wanted::count); }},
+       {0, "count-by", "pattern", "print the number of hits of each pattern and cost",
+        [&](const Argument& value) { want(request, value.choice<Wanted>({{"pattern", Wanted::counts_by_pattern}})); }},
+       {0, "no-progress", "", "show no progress bar on a terminal", [&](const Argument&) { request.progress = false; }},
+       {0, "explain", "", "say what was chosen and why, on standard error",
+        [&](const Argument&) { request.explain = true; }},
+       {0, "stats", "", "say what each device scanned, on standard error",
+        [&](const Argument&) { request.stats = true; }}}};
 }
 
 OptionGroup resource_options(SearchOptions& search) {
@@ -86,7 +106,7 @@ OptionGroup resource_options(SearchOptions& search) {
             [&](const Argument& value) { search.resources.threads = value.number(1); }},
            {0, "max-memory", "SIZE", "such as 512M (default: half of the machine's or cgroup's)",
             [&](const Argument& value) { search.resources.max_memory = value.size(); }},
-           {0, "engine", "NAME", "auto (default), literal, literal-set or myers",
+           {0, "engine", "NAME", "auto (default), literal, literal-set, myers, nfa or seed",
             [&](const Argument& value) { search.overrides.engine = value.text(); }},
            {0, "chunk-size", "SIZE", "bytes that a thread takes at a time",
             [&](const Argument& value) { search.overrides.chunk_size = value.size(); }}}};
@@ -120,6 +140,8 @@ FindRequest parse_find(std::span<char*> arguments) {
   }
   if (request.files.empty()) request.files.emplace_back("-");
   check_standard_input(request);
+  if (request.wanted == Wanted::counts_by_pattern && request.format != RowFormat::tsv)
+    throw UsageError("--count-by prints only TSV; leave --format out");
   return request;
 }
 

@@ -10,6 +10,8 @@
 
 namespace warpmatch::cli {
 
+enum class Wanted : std::uint8_t { rows, count, counts_by_pattern };
+
 struct FindRequest {
   struct PatternSource {
     std::string text;
@@ -22,9 +24,10 @@ struct FindRequest {
   InputFormat input = InputFormat::automatic;
   std::optional<Alphabet> alphabet;  // Unset: told from the first file.
   SearchOptions search;
+  Wanted wanted = Wanted::rows;
   RowFormat format = RowFormat::tsv;
   bool header = true;
-  bool count = false;
+  bool progress = true;
   bool explain = false;
   bool stats = false;
 };

@@ -73,6 +73,20 @@ std::uint64_t Argument::size() const {
   return value << shift;
 }
 
+std::pair<std::optional<std::int64_t>, std::optional<std::int64_t>> Argument::slice() const {
+  constexpr std::string_view kExpected = "A:B with whole numbers, such as 10:30, :24 or -150:";
+  const auto bound = [&](std::string_view digits) -> std::optional<std::int64_t> {
+    if (digits.empty()) return std::nullopt;
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+    if (error != std::errc() || end != digits.end()) refuse(kExpected);
+    return value;
+  };
+  const std::size_t colon = text_.find(':');
+  if (colon == std::string_view::npos) refuse(kExpected);
+  return {bound(text_.substr(0, colon)), bound(text_.substr(colon + 1))};
+}
+
 void Argument::refuse(std::string_view expected) const {
   throw UsageError(fmt::format("{} needs {}, not '{}'", option_, expected, escape(text_)));
 }

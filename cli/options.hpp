@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -29,6 +30,8 @@ class Argument {
   [[nodiscard]] unsigned number(unsigned least) const;
   // At least 1, with an optional K, M, G or T for powers of 1024.
   [[nodiscard]] std::uint64_t size() const;
+  // A:B, where either may be negative or left out.
+  [[nodiscard]] std::pair<std::optional<std::int64_t>, std::optional<std::int64_t>> slice() const;
 
   template <class Value>
   [[nodiscard]] Value choice(std::initializer_list<std::pair<std::string_view, Value>> choices) const {
@@ -40,9 +43,9 @@ class Argument {
     refuse(names);
   }
 
- private:
   [[noreturn]] void refuse(std::string_view expected) const;
 
+ private:
   std::string option_;
   std::string_view text_;
 };

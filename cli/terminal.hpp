@@ -1,6 +1,8 @@
 // Standard output and error, and the exit status.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,9 +15,15 @@ constexpr int kExitError = 2;
 void print(std::string_view text);
 // Whether this path, or standard input for `-`, is the regular file that `print` writes to.
 bool is_output_file(const std::string& path);
+// Of this path, or of standard input for `-`. Nothing for a pipe, and 0 for a path that cannot be read.
+std::optional<std::uint64_t> stored_size(const std::string& path);
 // To standard error.
 void remark(std::string_view text);
 void complain(std::string_view message);
+// Whether standard error is a terminal that this process may draw on.
+bool can_show_status();
+// Replaces the line of status, which is erased before anything else is written to the terminal.
+void show_status(std::string_view line);
 
 // Ends the process without unwinding: a GPU that is still starting, or CUDA's own shutdown, would only make it wait.
 [[noreturn]] void leave(int status);

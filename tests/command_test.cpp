@@ -1,5 +1,4 @@
 // The command, as a shell runs it.
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 
@@ -8,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/formatted.hpp"
 #include "support/files.hpp"
 
 namespace warpmatch::test {
@@ -24,11 +24,11 @@ class Command : public testing::Test {
   // Standard output with spaces for tabs, then standard error, then the status unless it is 0.
   [[nodiscard]] std::string run(const std::string& script) const {
     const std::string programs = std::filesystem::absolute(program_invocation_name).parent_path();
-    folder_.write("script", fmt::format("unset WARPMATCH_DEVICE; PATH=\"{}:$PATH\"\n{}", programs, script));
-    const int status = std::system(fmt::format("cd '{}' && sh script >out 2>err </dev/null", folder_.path()).c_str());
+    folder_.write("script", formatted("unset WARPMATCH_DEVICE; PATH=\"{}:$PATH\"\n{}", programs, script));
+    const int status = std::system(formatted("cd '{}' && sh script >out 2>err </dev/null", folder_.path()).c_str());
     std::string output = read_file(folder_.path("out")) + read_file(folder_.path("err"));
     std::ranges::replace(output, '\t', ' ');
-    return status == 0 ? output : fmt::format("{}exit {}", output, WEXITSTATUS(status));
+    return status == 0 ? output : formatted("{}exit {}", output, WEXITSTATUS(status));
   }
 
   [[nodiscard]] testing::AssertionResult says(const std::string& script, std::string_view words) const {
@@ -89,7 +89,7 @@ TEST_F(Command, RefusesMistakes) {
                                          {"find -f -", "both the patterns and the text"},
                                          {"find -k 7 -f guides.fa genome.fa.gz", "pattern 'guide'"},
                                          {"find a notes.txt >/dev/full", "cannot write the output"}}) {
-    const std::string script = fmt::format("warpmatch {}", arguments);
+    const std::string script = formatted("warpmatch {}", arguments);
     EXPECT_TRUE(says(script, words));
     EXPECT_TRUE(says(script, "\nexit 2"));
   }

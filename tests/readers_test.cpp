@@ -1,7 +1,7 @@
 // Files as people save them, cut at every byte; and damaged ones.
-#include <fmt/core.h>
 
 #include "base/arithmetic.hpp"
+#include "base/formatted.hpp"
 #include "support/compare.hpp"
 #include "support/files.hpp"
 #include "support/random.hpp"
@@ -18,7 +18,7 @@ Strings places_in(const std::string& path, InputFormat format, std::size_t chunk
   const Searcher searcher({"ACGT"},
                           {.resources = {.device = "cpu", .threads = 3}, .overrides = {.chunk_size = chunk_size}});
   searcher.find(File(path, format), [&](std::span<const Match> matches) {
-    for (const Match& match : matches) places.push_back(fmt::format("{}:{}", match.record_name, match.hit.start));
+    for (const Match& match : matches) places.push_back(formatted("{}:{}", match.record_name, match.hit.start));
     return true;
   });
   return places;
@@ -70,7 +70,7 @@ TEST(Fasta, NamesItsFaults) {
   expect_refusal(">a\nAC\n;a cat\nGT\n", "line 3: FASTA comments");
   expect_refusal(">a\rACGT\r>b\rACGT\r", "CR alone");
   const Folder folder;
-  const std::string path = folder.write("text.fa", fmt::format(">{:n<70000}\nACGT\n", ""));
+  const std::string path = folder.write("text.fa", formatted(">{:n<70000}\nACGT\n", ""));
   EXPECT_TRUE(is_refused(ErrorKind::input, "name is longer", [&] { places_in(path, InputFormat::automatic, 1000); }));
 }
 
@@ -124,8 +124,8 @@ TEST(Files, LargeOnesAreReadInParallel) {
   std::string content;
   Strings expected;
   for (std::size_t record = 0; content.size() < 300 * kKiB; ++record) {
-    content += fmt::format(">r{}\n{}AC\nGT\n", record, std::string(record % 700, 'T'));
-    expected.push_back(fmt::format("r{}:{}", record, record % 700));
+    content += formatted(">r{}\n{}AC\nGT\n", record, std::string(record % 700, 'T'));
+    expected.push_back(formatted("r{}:{}", record, record % 700));
   }
   const Folder folder;
   const std::string path = folder.write("text", content);
@@ -173,7 +173,7 @@ Strings patterns_in(const std::string& name, const std::string& content, const P
   patterns.add_file(folder.write(name, content), options);
   Strings entries;
   for (std::size_t i = 0; i < patterns.size(); ++i)
-    entries.push_back(fmt::format("{}={}", patterns.name(i), patterns.text(i)));
+    entries.push_back(formatted("{}={}", patterns.name(i), patterns.text(i)));
   return entries;
 }
 

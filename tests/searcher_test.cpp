@@ -100,8 +100,14 @@ TEST(Searcher, RefusesWhatItCannotSearch) {
       {"ACXT", {.alphabet = Alphabet::dna}, "'X', which is not an IUPAC"},
       {"a\x1B[2J", {.alphabet = Alphabet::dna}, "'a\\x1b[2J'"},
       {"\xFF", {.alphabet = Alphabet::utf8}, "not valid UTF-8"},
-      {"café", {.max_errors = 1, .alphabet = Alphabet::utf8}, "not ASCII"},
-      {"café", {.alphabet = Alphabet::utf8, .ignore_case = true}, "not ASCII"},
+      {"né", {.max_errors = 2, .alphabet = Alphabet::utf8}, "less than its length, 2"},
+      {"abc", {.pam = "NGG"}, "only DNA has a PAM"},
+      {"ACG", {.max_errors = 3, .alphabet = Alphabet::dna, .pam = "NGG"}, "less than its length, 3"},
+      {"ACG", {.alphabet = Alphabet::dna, .pam = "5'-NGG"}, "IUPAC"},
+      {"abc", {.window = {5, 5}}, "empty in every record"},
+      {"abc", {.window = {-8, 0}}, "empty in every record"},
+      {"abc", {.window = {INT64_MIN}}, "beyond the limit"},
+      {std::string(40, 'a'), {.max_errors = 32, .overrides = {.engine = "nfa"}}, "at most 31"},
       {"abc", {.strands = Strands::reverse}, "only DNA"},
       {"abc", {.resources = {.device = "tpu"}}, "no device 'tpu'"},
       {"abc", {.resources = {.device = "cuda:0,"}}, "no device"},
@@ -167,22 +173,6 @@ TEST(Searcher, SearchesAFileOnce) {
   const Searcher searcher({"a"});
   EXPECT_EQ(searcher.count(file), 2);
   EXPECT_TRUE(is_refused(ErrorKind::request, "only once", [&] { (void)searcher.count(file); }));
-}
-
-TEST(Utf8, PositionsAreBytesAndTheCigarCountsCodePoints) {
-  EXPECT_EQ(to_strings(rows_of(Searcher({"né"}, {.alphabet = Alphabet::utf8}), "\xFFé né")),
-            std::vector<std::string>{"0 0 . 4 7 0 2="});
-}
-
-TEST(Utf8, TextThatBytesWouldGetWrongIsRefusedAtAnySeam) {
-  for (std::size_t chunk_size = 1; chunk_size < 8; ++chunk_size) {
-    SearchOptions options{.alphabet = Alphabet::utf8, .ignore_case = true, .overrides = {.chunk_size = chunk_size}};
-    EXPECT_EQ(Searcher({"k"}, options).count("é K k"), 2);
-    EXPECT_TRUE(is_refused(ErrorKind::input, "Kelvin", [&] { (void)Searcher({"k"}, options).count("ab \u212A"); }));
-    options.max_errors = 1;
-    EXPECT_TRUE(
-        is_refused(ErrorKind::input, "not all ASCII", [&] { (void)Searcher({"cafe"}, options).count("a café"); }));
-  }
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace warpmatch {
@@ -20,10 +21,17 @@ enum class Alphabet : std::uint8_t {
 
 enum class Strands : std::uint8_t { both, forward, reverse };
 
-/// Which ends of `Metric::edit` matches are hits.
 enum class Report : std::uint8_t {
-  sites,  ///< Those that no better end nearby shadows.
+  sites,  ///< The ends of `Metric::edit` matches that no better end nearby shadows; every window of `Metric::hamming`.
   ends,   ///< All of them.
+  best,   ///< The cheapest sites of each record, over all patterns and strands.
+};
+
+/// The slice of each record that is searched as if it were the whole. As in Python, a negative bound counts from the
+/// record's end, though by at most 64 Mi. Hits still count from the record's start.
+struct Window {
+  std::optional<std::int64_t> from{};
+  std::optional<std::int64_t> to{};
 };
 
 /// None of these changes the hits.
@@ -38,7 +46,7 @@ struct Resources {
 
 /// Choices that are better left to the planner, for tests and benchmarks. None of these changes the hits.
 struct Overrides {
-  /// `auto`, `literal`, `literal-set` or `myers`.
+  /// `auto`, `literal`, `literal-set`, `myers`, `nfa`, `seed`, or `seed:N` for pieces with up to N errors.
   std::string engine = "auto";
   /// Bytes of input that a worker takes at a time. 0: chosen.
   std::size_t chunk_size = 0;
@@ -55,6 +63,10 @@ struct SearchOptions {
   /// Only `Alphabet::dna` has a reverse strand.
   Strands strands = Strands::both;
   Report report = Report::sites;
+  /// For `Alphabet::dna`: IUPAC letters that must follow each pattern at once and without error, such as `NGG`.
+  /// Each place where they do gives at most one hit for a pattern, which includes them.
+  std::string pam{};
+  Window window{};
   Resources resources{};
   Overrides overrides{};
 };

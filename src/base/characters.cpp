@@ -6,29 +6,36 @@
 #include <string>
 
 #include "base/fail.hpp"
+#include "base/formatted.hpp"
 
 namespace warpmatch {
 namespace {
 
-// The length of the code point that `text` begins with; 0 if it begins with an invalid byte.
-std::size_t code_point_length(std::string_view text) {
-  utf8proc_int32_t code_point = 0;
-  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                       static_cast<utf8proc_ssize_t>(text.size()), &code_point);
-  return length > 0 ? static_cast<std::size_t>(length) : 0;
+char* write_hex(char* out, std::string_view prefix, unsigned char byte) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  out = std::ranges::copy(prefix, out).out;
+  *out++ = kDigits[byte >> 4];
+  *out++ = kDigits[byte & 15];
+  return out;
 }
 
-char* write_escape(char* out, unsigned char byte) {
-  constexpr std::string_view kNamed = "\\\t\n\r";
-  constexpr std::string_view kNames = "\\tnr";
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  *out++ = '\\';
-  if (const std::size_t named = kNamed.find(static_cast<char>(byte)); named != std::string_view::npos) {
-    *out++ = kNames[named];
-  } else {
-    *out++ = 'x';
-    *out++ = kDigits[byte >> 4];
-    *out++ = kDigits[byte & 15];
+template <bool kIsJson>
+char* write_with_escapes(char* out, std::string_view text) {
+  constexpr std::string_view kNamed = "\\\t\n\r\"";
+  constexpr std::string_view kNames = "\\tnr\"";
+  for (std::size_t at = 0; at < text.size();) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (byte >= ' ' && byte <= '~' && byte != '\\' && !(kIsJson && byte == '"')) {
+      *out++ = text[at++];
+    } else if (const std::size_t length = byte < 0x80 ? 0 : decode_utf8(text.substr(at)).length; length > 0) {
+      out = std::copy_n(text.data() + at, length, out);
+      at += length;
+    } else if (const std::size_t named = kNamed.find(text[at++]); named != std::string_view::npos) {
+      *out++ = '\\';
+      *out++ = kNames[named];
+    } else {
+      out = write_hex(out, !kIsJson ? "\\x" : byte < 0x80 ? "\\u00" : "\\\\x", byte);
+    }
   }
   return out;
 }
@@ -42,7 +49,7 @@ std::string why_not_dna(std::string_view pattern) {
   if (pattern.find_first_of(" \t,;") != std::string_view::npos)
     advice = "give each sequence alone, without spaces or columns";
   if (pattern.front() == '>') advice = "for a FASTA file give --patterns-as fasta";
-  return fmt::format("has {}, which is not an IUPAC nucleotide letter; {}", quote({bad, 1}), advice);
+  return formatted("has {}, which is not an IUPAC nucleotide letter; {}", quote({bad, 1}), advice);
 }
 
 std::string_view skip_space(std::string_view text) {
@@ -63,30 +70,36 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+Decoded decode_utf8(std::string_view text) {
+  utf8proc_int32_t code_point = 0;
+  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       static_cast<utf8proc_ssize_t>(text.size()), &code_point);
+  return length > 0 ? Decoded{static_cast<unsigned>(code_point), static_cast<std::size_t>(length)} : Decoded{};
+}
+
+// utf8proc has only the full folding. Where that gives several code points, the simple one is the lower case, except
+// for the Turkish dotted I, which has none.
+unsigned fold_case(unsigned code_point) {
+  constexpr unsigned kDottedI = 0x130;
+  const auto given = static_cast<utf8proc_int32_t>(code_point);
+  std::array<utf8proc_int32_t, 4> folded{};
+  if (utf8proc_decompose_char(given, folded.data(), folded.size(), UTF8PROC_CASEFOLD, nullptr) == 1)
+    return static_cast<unsigned>(folded[0]);
+  return code_point == kDottedI ? code_point : static_cast<unsigned>(utf8proc_tolower(given));
+}
+
 bool is_valid_utf8(std::string_view text) {
   while (!text.empty()) {
-    const std::size_t length = static_cast<unsigned char>(text.front()) < 0x80 ? 1 : code_point_length(text);
+    const std::size_t length = static_cast<unsigned char>(text.front()) < 0x80 ? 1 : decode_utf8(text).length;
     if (length == 0) return false;
     text.remove_prefix(length);
   }
   return true;
 }
 
-char* write_escaped(char* out, std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (byte >= ' ' && byte <= '~' && byte != '\\') {
-      *out++ = text[at++];
-    } else if (const std::size_t length = byte < 0x80 ? 0 : code_point_length(text.substr(at)); length > 0) {
-      out = std::copy_n(text.data() + at, length, out);
-      at += length;
-    } else {
-      out = write_escape(out, byte);
-      ++at;
-    }
-  }
-  return out;
-}
+char* write_escaped(char* out, std::string_view text) { return write_with_escapes<false>(out, text); }
+
+char* write_json_escaped(char* out, std::string_view text) { return write_with_escapes<true>(out, text); }
 
 std::string escape(std::string_view text) {
   std::string result(text.size() * kMaxEscapeLength, '\0');

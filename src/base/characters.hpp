@@ -38,11 +38,25 @@ std::string_view trim(std::string_view text);
 // Removes the first line from `text`, and returns it without its LF or CRLF.
 std::string_view take_line(std::string_view& text);
 
+constexpr bool begins_code_point(char byte) { return (byte & 0xC0) != 0x80; }
+
+struct Decoded {
+  unsigned code_point;
+  std::size_t length;  // 0 for an invalid byte.
+};
+
+// The code point that `text` begins with.
+Decoded decode_utf8(std::string_view text);
+// Unicode's simple case folding.
+unsigned fold_case(unsigned code_point);
+
 bool is_valid_utf8(std::string_view text);
 
-constexpr std::size_t kMaxEscapeLength = 4;
+constexpr std::size_t kMaxEscapeLength = 6;
 
 // Writes escape(text) at `out`, which has room for kMaxEscapeLength bytes for each one. Returns the end.
 char* write_escaped(char* out, std::string_view text);
+// Likewise, for the inside of a JSON string. It then holds an invalid byte as the four characters `\xNN`.
+char* write_json_escaped(char* out, std::string_view text);
 
 }  // namespace warpmatch

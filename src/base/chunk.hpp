@@ -30,6 +30,7 @@ enum class Layout : std::uint8_t {
 struct Chunk {
   std::uint64_t sequence = 0;  // Its place among the chunks of a text.
   bool last = false;
+  std::size_t input_bytes = 0;  // That it was made from.
   Layout layout = Layout::single;
 
   std::string_view text;   // In GPU memory if the source is.
@@ -96,6 +97,7 @@ class ChunkSource {
   virtual bool next(Chunk& chunk, std::size_t bytes, Staging& staging) = 0;
   // Bytes of input not yet taken, where that is known or can be estimated.
   [[nodiscard]] virtual std::optional<std::uint64_t> remaining() const = 0;
+  [[nodiscard]] virtual std::uint64_t taken() const = 0;
   // Whether `next` may wait for another process.
   [[nodiscard]] virtual bool may_block() const { return false; }
   // Makes `next` return false soon, even in threads that are waiting in it.

@@ -1,7 +1,6 @@
 #include "base/machine.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -14,6 +13,7 @@
 
 #include "base/characters.hpp"
 #include "base/descriptor.hpp"
+#include "base/formatted.hpp"
 
 namespace warpmatch {
 namespace {
@@ -43,7 +43,7 @@ std::vector<std::string> cgroup_folders(const CgroupPaths& paths, std::string_vi
     line.remove_prefix(line.find(':') + 1);
     const std::string controllers(line.substr(0, line.find(':')));
     if (!controllers.empty() &&
-        fmt::format(",{},", controllers).find(fmt::format(",{},", controller)) == std::string::npos) {
+        formatted(",{},", controllers).find(formatted(",{},", controller)) == std::string::npos) {
       continue;
     }
     std::string_view path = line.substr(line.find(':') + 1);

@@ -32,6 +32,7 @@ bool MemorySource::next(Chunk& chunk, std::size_t bytes, Staging& /*staging*/) {
 
   const std::size_t first = std::max(begin_, subtract_to_zero(from, margins_.lead));
   chunk.last = to == end_;
+  chunk.input_bytes = to - from;
   chunk.layout = layout_;
   chunk.text = bytes_.substr(first, std::min(end_, to + margins_.trail) - first);
   chunk.from = static_cast<std::uint32_t>(from - first);
@@ -45,6 +46,11 @@ bool MemorySource::next(Chunk& chunk, std::size_t bytes, Staging& /*staging*/) {
 std::optional<std::uint64_t> MemorySource::remaining() const {
   const std::lock_guard lock(mutex_);
   return end_ - taken_;
+}
+
+std::uint64_t MemorySource::taken() const {
+  const std::lock_guard lock(mutex_);
+  return taken_ - begin_;
 }
 
 void MemorySource::cancel() {

@@ -1,10 +1,9 @@
 #include "gpu/context.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
+#include "base/formatted.hpp"
 
 namespace warpmatch::gpu {
 
@@ -18,7 +17,7 @@ char* Memory::reserve(std::size_t bytes) {
   void* data = nullptr;
   const bool is_pinned = place_ == Place::pinned;
   driver.check(is_pinned ? driver.cuMemHostAlloc(&data, size, 0) : driver.cuMemAlloc(&data, size),
-               fmt::format("allocate {} bytes of {} memory", size, is_pinned ? "pinned" : "GPU"));
+               formatted("allocate {} bytes of {} memory", size, is_pinned ? "pinned" : "GPU"));
   data_ = data;
   size_ = size;
   return static_cast<char*>(data);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/fail.hpp"
+#include "base/formatted.hpp"
 #include "plan/tuning.hpp"
 
 namespace warpmatch::gpu {
@@ -34,8 +35,8 @@ Device::Device(const Driver& driver, const Compiler& compiler, const KernelCache
 }
 
 std::string Device::description() const {
-  return fmt::format("{}, sm_{}, {} processors, {} MiB, {}", properties_.name, properties_.architecture,
-                     properties_.processors, properties_.memory / kMiB, compiler_.description());
+  return formatted("{}, sm_{}, {} processors, {} MiB, {}", properties_.name, properties_.architecture,
+                   properties_.processors, properties_.memory / kMiB, compiler_.description());
 }
 
 FunctionHandle Device::function(const KernelSpec& spec) {

@@ -1,7 +1,6 @@
 #include "gpu/kernel_cache.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <isa-l/crc64.h>
 #include <sys/stat.h>
 
@@ -13,6 +12,7 @@
 
 #include "base/bytes.hpp"
 #include "base/descriptor.hpp"
+#include "base/formatted.hpp"
 #include "base/machine.hpp"
 
 namespace warpmatch::gpu {
@@ -26,7 +26,7 @@ constexpr std::string_view kPrefix = "kernel-";
 std::uint64_t checksum(std::string_view bytes) { return crc64_ecma_refl(0, as_bytes(bytes.data()), bytes.size()); }
 
 std::string file_content(std::string_view key, std::string_view code) {
-  return fmt::format("warpmatch-kernel {} {} {:016x}\n{}{}", kFormatVersion, key.size(), checksum(code), key, code);
+  return formatted("warpmatch-kernel {} {} {:016x}\n{}{}", kFormatVersion, key.size(), checksum(code), key, code);
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ void KernelCache::store(std::string_view key, std::string_view code) const {
 }
 
 std::string KernelCache::path_for(std::string_view key) const {
-  return fmt::format("{}/{}{:016x}", folder_, kPrefix, checksum(key));
+  return formatted("{}/{}{:016x}", folder_, kPrefix, checksum(key));
 }
 
 // Whoever can write here can run code on this user's GPU.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "base/formatted.hpp"
 #include "base/machine.hpp"
 #include "gpu/compiler.hpp"
 
@@ -31,7 +32,7 @@ using Program = struct ProgramTag*;
 // clang-format on
 
 std::string source_for(const KernelSpec& spec) {
-  return fmt::format(
+  return formatted(
       "#include \"gpu/kernels/{}.cuh\"\n"
       "extern \"C\" __global__ void __launch_bounds__({}, {}) {}(const __grid_constant__ warpmatch::gpu::{} job) {{\n"
       "  warpmatch::gpu::{}(job);\n"
@@ -57,15 +58,14 @@ class Nvrtc final : public Compiler {
     preload_builtins();
   }
 
-  [[nodiscard]] std::string description() const override { return fmt::format("NVRTC {}.{}", major_, minor_); }
+  [[nodiscard]] std::string description() const override { return formatted("NVRTC {}.{}", major_, minor_); }
 
   [[nodiscard]] bool supports(int architecture) const override {
     return std::ranges::find(architectures_, architecture) != architectures_.end();
   }
 
   [[nodiscard]] std::string cache_key(const KernelSpec& spec, int architecture) const override {
-    std::string key =
-        fmt::format("{}\n{}\n{}", description(), fmt::join(flags_for(architecture), " "), source_for(spec));
+    std::string key = formatted("{}\n{}\n{}", description(), fmt::join(flags_for(architecture), " "), source_for(spec));
     for (const EmbeddedSource& source : embedded_sources()) key.append(source.path).append(source.text);
     return key;
   }
@@ -97,7 +97,7 @@ class Nvrtc final : public Compiler {
   [[nodiscard]] std::vector<std::string> flags_for(int architecture) const {
     // Without --no-source-include, NVRTC would read headers from the working directory.
     std::vector<std::string> flags{"--std=c++20", "--no-source-include",
-                                   fmt::format("--gpu-architecture=sm_{}", architecture)};
+                                   formatted("--gpu-architecture=sm_{}", architecture)};
     // From 12.9 it would also keep a cache of its own, in the home folder.
     if (std::pair(major_, minor_) >= std::pair(12, 9)) flags.emplace_back("--no-cache");
     return flags;
@@ -120,7 +120,7 @@ class Nvrtc final : public Compiler {
     Dl_info info{};
     if (dladdr(reinterpret_cast<void*>(nvrtcVersion), &info) == 0) return;
     const std::string_view path = info.dli_fname;
-    dlopen(fmt::format("{}libnvrtc-builtins.so.{}.{}", path.substr(0, path.rfind('/') + 1), major_, minor_).c_str(),
+    dlopen(formatted("{}libnvrtc-builtins.so.{}.{}", path.substr(0, path.rfind('/') + 1), major_, minor_).c_str(),
            RTLD_LAZY | RTLD_LOCAL);
   }
 
@@ -140,7 +140,7 @@ std::vector<std::string> candidates(int driver_major) {
   }
   std::vector<std::string> paths;
   for (int major = driver_major; major >= kOldestMajor; --major) {
-    for (const std::string& folder : folders) paths.push_back(fmt::format("{}libnvrtc.so.{}", folder, major));
+    for (const std::string& folder : folders) paths.push_back(formatted("{}libnvrtc.so.{}", folder, major));
   }
   return paths;
 }

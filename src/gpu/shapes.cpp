@@ -1,10 +1,9 @@
 #include "gpu/shapes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 
+#include "base/formatted.hpp"
 #include "plan/tuning.hpp"
 
 namespace warpmatch::gpu {
@@ -18,13 +17,13 @@ unsigned block_threads(const Properties& properties) { return std::min(kBlockThr
 KernelSpec spec_for(const LiteralTable& table, const Properties& properties) {
   // Only a full processor keeps enough loads in flight.
   const unsigned threads = block_threads(properties);
-  return {"literal", "LiteralJob", fmt::format("{}", table.key_mask.low != ~0U), threads,
+  return {"literal", "LiteralJob", formatted("{}", table.key_mask.low != ~0U), threads,
           properties.threads_per_processor / threads};
 }
 
 KernelSpec spec_for(const KeyTable& table, const Properties& properties) {
   return {"literal_set", "LiteralSetJob",
-          fmt::format("{}, {}", std::max(std::bit_ceil(table.key_length), 4U), table.mask.low != ~0U),
+          formatted("{}, {}", std::max(std::bit_ceil(table.key_length), 4U), table.mask.low != ~0U),
           std::min(kFilterBlockThreads, properties.threads_per_block)};
 }
 
@@ -36,7 +35,7 @@ KernelSpec spec_for(const MyersTable& table, const Properties& properties) {
 }
 
 KernelSpec spec_for(const NfaTable& table, const Properties& properties) {
-  return {"nfa", "NfaJob", fmt::format("{}, {}", table.max_errors, !table.hamming), block_threads(properties)};
+  return {"nfa", "NfaJob", formatted("{}, {}", table.max_errors, !table.hamming), block_threads(properties)};
 }
 
 std::vector<KernelSpec> specs_for(const auto& table, const Properties& properties) {
@@ -47,11 +46,10 @@ std::vector<KernelSpec> specs_for(const SeedTable& table, const Properties& prop
   const SeedShape& shape = table.choice.shape;
   const unsigned threads = block_threads(properties);
   const u32 lanes = shape.has_gaps ? std::bit_ceil(confirmed_words(table.scan.view())) : 1;
-  return {
-      {"seeds", "SeedJob", fmt::format("{}, {}, {}, {}", shape.planes, shape.stride, shape.budget(), shape.has_gaps),
-       threads, properties.threads_per_processor / threads * 3 / 4},
-      {"confirm", "SeedJob", std::to_string(lanes), threads},
-      spec_for(table.scan, properties)};
+  return {{"seeds", "SeedJob", formatted("{}, {}, {}, {}", shape.planes, shape.stride, shape.budget(), shape.has_gaps),
+           threads, properties.threads_per_processor / threads * 3 / 4},
+          {"confirm", "SeedJob", std::to_string(lanes), threads},
+          spec_for(table.scan, properties)};
 }
 
 }  // namespace

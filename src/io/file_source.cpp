@@ -60,6 +60,7 @@ void FileSource::read_in_parallel(std::span<char>& out, Chunk& chunk, std::uniqu
   const std::uint64_t offset = offset_;
   out = out.first(std::min<std::uint64_t>(out.size(), remaining_));
   offset_ += out.size();
+  taken_ += out.size();
   chunk.last = (remaining_ -= out.size()) == 0;
   if (chunk.last) ended_ = true;
   lock.unlock();
@@ -69,18 +70,22 @@ void FileSource::read_in_parallel(std::span<char>& out, Chunk& chunk, std::uniqu
 void FileSource::read_in_turn(std::span<char>& out, Chunk& chunk, std::unique_lock<std::mutex>& lock) {
   std::size_t size = 0;
   chunk.last = false;
-  while (!chunk.last && size < out.size() && (size == 0 || stream_->is_ready())) {
+  // Each chunk copies its margins, so a slow pipe is waited for when they are large.
+  const std::size_t least = subtract_to_zero(margins_.lead + margins_.trail, kLeastParallelBytes);
+  while (!chunk.last && size < out.size() && (size <= least || stream_->is_ready())) {
     const std::size_t got = stream_->read(out.subspan(size));
     size += got;
     chunk.last = got == 0;
   }
   out = out.first(size);
+  taken_ += size;
   remaining_ = stream_->remaining().value_or(kUnknown);
   if (chunk.last) ended_ = true;
   lock.unlock();
 }
 
 void FileSource::parse(std::span<char> bytes, Chunk& chunk) {
+  chunk.input_bytes = bytes.size();
   chunk.layout = parser_->layout();
   chunk.own_starts.assign(1, 0);
   chunk.name_starts.assign(1, 0);

@@ -23,6 +23,7 @@ class FileSource final : public ChunkSource {
 
   bool next(Chunk& chunk, std::size_t bytes, Staging& staging) override;
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
+  [[nodiscard]] std::uint64_t taken() const override { return taken_; }
   [[nodiscard]] bool may_block() const override { return !file_->size(); }
   void cancel() override;
 
@@ -56,6 +57,7 @@ class FileSource final : public ChunkSource {
   std::uint64_t sequence_ = 0;
   std::atomic<bool> ended_ = false;
   std::atomic<std::uint64_t> remaining_;
+  std::atomic<std::uint64_t> taken_ = 0;
 
   Turnstile parse_turnstile_;
   Turnstile stitch_turnstile_;

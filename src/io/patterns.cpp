@@ -5,6 +5,7 @@
 
 #include "base/characters.hpp"
 #include "base/fail.hpp"
+#include "base/formatted.hpp"
 #include "base/limits.hpp"
 #include "io/input.hpp"
 #include "io/sniff.hpp"
@@ -33,8 +34,8 @@ std::string read_whole(const io::Input& input) {
 PatternFormat guess_format(const io::Input& input, const PatternFileOptions& options) {
   const std::string extension = io::extension_of(input.path);
   if (extension == ".csv" || extension == ".tsv" || extension == ".hex" || extension == ".rules") {
-    input.refuse(fmt::format("{} pattern files are not supported; give one pattern a line, with --patterns-as lines",
-                             extension));
+    input.refuse(
+        formatted("{} pattern files are not supported; give one pattern a line, with --patterns-as lines", extension));
   }
   const bool has_header = trim(io::peek_first_line(*input.stream)).starts_with('>');
   const bool is_fasta = io::is_fasta_extension(extension) || (options.text_is_sequences && has_header);
@@ -48,12 +49,12 @@ std::string_view take_pattern_line(std::string_view& text) {
 }
 
 [[noreturn]] void refuse_at(const io::Input& input, std::size_t line, std::string_view why) {
-  input.refuse(fmt::format("line {}: {}", line, why));
+  input.refuse(formatted("line {}: {}", line, why));
 }
 
 void check_dna(std::string_view pattern, std::string_view name, const io::Input& input, std::size_t line) {
   if (const std::string why = why_not_dna(pattern); !why.empty()) {
-    refuse_at(input, line, fmt::format("pattern {} {}", quote(name), why));
+    refuse_at(input, line, formatted("pattern {} {}", quote(name), why));
   }
 }
 
@@ -74,7 +75,7 @@ void read_fasta(std::string_view text, const io::Input& input, bool is_dna, Patt
   std::size_t header_line = 0;
   const auto end_record = [&] {
     if (header_line == 0) return;
-    if (sequence.empty()) refuse_at(input, header_line, fmt::format("pattern {} is empty", quote(name)));
+    if (sequence.empty()) refuse_at(input, header_line, formatted("pattern {} is empty", quote(name)));
     if (is_dna) check_dna(sequence, name, input, header_line);
     patterns.add(sequence, name);
     sequence.clear();

@@ -1,63 +1,36 @@
 #include "io/rows.hpp"
 
-#include <algorithm>
-#include <charconv>
-
-#include "base/characters.hpp"
-#include "warpmatch/error.hpp"
+#include "base/fail.hpp"
+#include "io/fields.hpp"
+#include "io/sam.hpp"
 
 namespace warpmatch {
 namespace io {
-namespace {
 
-constexpr std::size_t kMaxDigits = 20;
-constexpr std::size_t kFixedBytes = (3 * kMaxDigits) + 16;  // Numbers, the strand and separators.
-
-// Each field is followed by a tab.
-class Fields {
- public:
-  explicit Fields(char* out) : out_(out) {}
-  Fields& plain(std::string_view text) { return close(std::ranges::copy(text, out_).out); }
-  Fields& escaped(std::string_view text) { return close(write_escaped(out_, text)); }
-  Fields& number(std::uint64_t value) { return close(std::to_chars(out_, out_ + kMaxDigits, value).ptr); }
-  Fields& strand(Strand value) {
-    *out_ = static_cast<char>(value);
-    return close(out_ + 1);
-  }
-  char* end_row() {
-    out_[-1] = '\n';
-    return out_;
-  }
-
- private:
-  Fields& close(char* end) {
-    *end = '\t';
-    out_ = end + 1;
-    return *this;
-  }
-  char* out_;
-};
-
-}  // namespace
-
-RowWriter::RowWriter(RowFormat format, std::string_view path, const PatternList& patterns)
-    : format_(format), file_field_(escape(path)), patterns_(patterns) {}
+RowWriter::RowWriter(RowFormat format, std::string_view path, const PatternList& patterns, const SearchOptions& options)
+    : format_(format), path_(path), file_field_(escape(path)), patterns_(patterns), pam_(options.pam) {
+  if (format == RowFormat::sam && options.alphabet != Alphabet::dna)
+    fail(ErrorKind::request, "SAM holds only DNA; give --alphabet dna, or another --format");
+}
 
 void RowWriter::write(const Match& match, Buffer& rows) const {
+  if (format_ == RowFormat::sam) return write_sam_row(match, patterns_, pam_, rows);
   const Hit& hit = match.hit;
   const std::string_view pattern = patterns_.name(hit.pattern);
-  const std::size_t escapable = match.record_name.size() + pattern.size() + match.text.size();
-  Fields row(rows.prepare(kFixedBytes + file_field_.size() + match.cigar.size() + (escapable * kMaxEscapeLength)));
+  const std::size_t escapable = path_.size() + match.record_name.size() + pattern.size() + match.text.size();
+  Fields row(rows.prepare(Fields::kFixedBytes + match.cigar.size() + (escapable * kMaxEscapeLength)));
   if (format_ == RowFormat::bed) {
-    row.escaped(match.record_name)
-        .number(hit.start)
-        .number(hit.end)
-        .escaped(pattern)
-        .number(hit.cost)
-        .strand(hit.strand);
-  } else {
+    row.escaped(match.record_name).number(hit.start).number(hit.end);
+    row.escaped(pattern).number(hit.cost).strand(hit.strand);
+  } else if (format_ == RowFormat::tsv) {
     row.plain(file_field_).escaped(match.record_name).escaped(pattern).strand(hit.strand);
     row.number(hit.start).number(hit.end).number(hit.cost).escaped(match.text).plain(match.cigar);
+  } else {
+    const auto json = [](std::string_view text) { return [text](char* out) { return write_json_escaped(out, text); }; };
+    row.plain("{").then(R"("file":")").with(json(path_)).then(R"(","record":")").with(json(match.record_name));
+    row.then(R"(","pattern":")").with(json(pattern)).then(R"(","strand":")").strand(hit.strand);
+    row.then(R"(","start":)").number(hit.start).then(R"(,"end":)").number(hit.end).then(R"(,"cost":)").number(hit.cost);
+    row.then(R"(,"match":")").with(json(match.text)).then(R"(","cigar":")").plain(match.cigar).then("\"").plain("}");
   }
   rows.commit(row.end_row());
 }
@@ -65,6 +38,7 @@ void RowWriter::write(const Match& match, Buffer& rows) const {
 }  // namespace io
 
 std::string_view row_header(RowFormat format) {
+  if (format == RowFormat::sam) return "@HD\tVN:1.6\tSO:unsorted\n@PG\tID:warpmatch\tPN:warpmatch\n";
   return format == RowFormat::tsv ? "file\trecord\tpattern\tstrand\tstart\tend\tcost\tmatch\tcigar\n" : "";
 }
 

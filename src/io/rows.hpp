@@ -1,4 +1,4 @@
-// Hits as rows of TSV or BED.
+// Hits as rows of TSV, BED, JSON Lines or SAM.
 #pragma once
 
 #include <string>
@@ -11,13 +11,15 @@ namespace warpmatch::io {
 
 class RowWriter {
  public:
-  RowWriter(RowFormat format, std::string_view path, const PatternList& patterns);
+  RowWriter(RowFormat format, std::string_view path, const PatternList& patterns, const SearchOptions& options);
   void write(const Match& match, Buffer& rows) const;
 
  private:
   RowFormat format_;
+  std::string_view path_;
   std::string file_field_;
   const PatternList& patterns_;
+  std::string_view pam_;
 };
 
 }  // namespace warpmatch::io

@@ -1,6 +1,6 @@
 // A plan in words.
-#include <fmt/format.h>
 
+#include "base/formatted.hpp"
 #include "plan/plan.hpp"
 
 namespace warpmatch {
@@ -14,40 +14,46 @@ std::string_view name_of(const SearchOptions& options) {
 }
 
 std::string describe_hits(const Plan& plan) {
-  const unsigned errors = plan.options.max_errors;
-  if (errors == 0) return "exact";
-  if (!plan.has_gaps()) return fmt::format("windows with mismatches <= {}", errors);
-  return fmt::format("{} with edits <= {}", plan.options.report == Report::sites ? "sites" : "ends", errors);
+  const SearchOptions& options = plan.options;
+  const std::string_view kind = plan.has_pam() ? "guides" : plan.shadow_reach() > 0 ? "sites" : "ends";
+  std::string text = options.max_errors == 0 ? "exact"
+                     : plan.has_gaps()       ? formatted("{} with edits <= {}", kind, options.max_errors)
+                                             : formatted("windows with mismatches <= {}", options.max_errors);
+  if (!options.pam.empty()) text += ", followed by " + options.pam;
+  if (plan.picks_best()) text += ", the best of each record";
+  const auto bound = [](std::optional<std::int64_t> value) { return value ? std::to_string(*value) : ""; };
+  if (plan.has_window()) text += formatted(", within {}:{}", bound(options.window.from), bound(options.window.to));
+  return text;
 }
 
-std::string patterns(std::size_t count) { return fmt::format("{} pattern{}", count, count == 1 ? "" : "s"); }
+std::string patterns(std::size_t count) { return formatted("{} pattern{}", count, count == 1 ? "" : "s"); }
 
 std::string describe(const LiteralTable& /*table*/) { return {}; }
 
 std::string describe(const KeyTable& table) {
-  return fmt::format("literal-set for {}: exact, so one pass tests {}-byte keys against a filter of {} KiB",
-                     patterns(table.entries.size()), table.key_length, table.filter.size() * sizeof(u32) / kKiB);
+  return formatted("literal-set for {}: exact, so one pass tests {}-byte keys against a filter of {} KiB",
+                   patterns(table.entries.size()), table.key_length, table.filter.size() * sizeof(u32) / kKiB);
 }
 
 std::string describe(const MyersTable& table) {
-  return fmt::format("myers for {}: bit vectors of {} x {} rows{}{}", patterns(table.members.size()), table.words,
-                     kWordRows, table.words > 1 ? " with a cut-off" : "",
-                     table.hamming ? " pick the windows to compare" : " follow the edit distance");
+  return formatted("myers for {}: bit vectors of {} x {} rows{}{}", patterns(table.members.size()), table.words,
+                   kWordRows, table.words > 1 ? " with a cut-off" : "",
+                   table.hamming ? " pick the windows to compare" : " follow the edit distance");
 }
 
 std::string describe(const NfaTable& table) {
-  return fmt::format("nfa for {}: up to {} x {} states, sliced along the text", patterns(table.members.size()),
-                     table.max_errors + 1, table.longest + 1);
+  return formatted("nfa for {}: up to {} x {} states, sliced along the text", patterns(table.members.size()),
+                   table.max_errors + 1, table.longest + 1);
 }
 
 std::string describe(const SeedTable& table) {
   const SeedShape& shape = table.choice.shape;
-  return fmt::format(
+  return formatted(
       "seed for {}: {} piece{} with errors <= {}, {} entries under keys of {} symbols{}, "
       "for {:.2g} candidates a position in random text",
       patterns(table.scan.members.size()), shape.pieces, shape.pieces == 1 ? "" : "s",
       shape.allowance(shape.pieces - 1), table.index.entries().size(), shape.key_length,
-      shape.stride > 1 ? fmt::format(" (looked up at one position in {})", shape.stride) : "", table.choice.candidates);
+      shape.stride > 1 ? formatted(" (looked up at one position in {})", shape.stride) : "", table.choice.candidates);
 }
 
 std::string describe(const Group& group) {
@@ -57,7 +63,7 @@ std::string describe(const Group& group) {
 }  // namespace
 
 std::string explain(const Plan& plan) {
-  std::string text = fmt::format("alphabet: {}\nhits: {}\n", name_of(plan.options), describe_hits(plan));
+  std::string text = formatted("alphabet: {}\nhits: {}\n", name_of(plan.options), describe_hits(plan));
   std::size_t literals = 0;
   for (std::size_t i = 0; i < plan.cpu_groups.size(); ++i) {
     const Group& on_cpu = *plan.cpu_groups[i];
@@ -66,20 +72,18 @@ std::string explain(const Plan& plan) {
       ++literals;
     } else {
       text +=
-          fmt::format("engine: {}{}\n", describe(on_cpu), &on_cpu != &on_gpu ? "; on a GPU, " + describe(on_gpu) : "");
+          formatted("engine: {}{}\n", describe(on_cpu), &on_cpu != &on_gpu ? "; on a GPU, " + describe(on_gpu) : "");
     }
   }
   if (plan.options.max_errors > 0) {
-    text +=
-        plan.options.overrides.engine == "auto"
-            ? fmt::format("why: the least estimated time, {:.2g} ns a byte on one core\n", plan.nanoseconds_per_byte)
-            : "why: it was asked for\n";
+    text += plan.options.overrides.engine == "auto"
+                ? formatted("why: the least estimated time, {:.2g} ns a byte on one core\n", plan.nanoseconds_per_byte)
+                : "why: it was asked for\n";
   }
   if (literals > 0) {
-    text +=
-        fmt::format("engine: literal for {}: exact, so a pass for each tests its rarest bytes\n", patterns(literals));
+    text += formatted("engine: literal for {}: exact, so a pass for each tests its rarest bytes\n", patterns(literals));
   }
-  return text + fmt::format("tables: {} KiB\n", divide_up(plan.bytes, kKiB));
+  return text + formatted("tables: {} KiB\n", divide_up(plan.bytes, kKiB));
 }
 
 }  // namespace warpmatch

@@ -8,11 +8,23 @@
 namespace warpmatch {
 namespace {
 
+// How far from a record's end its window's bounds lie.
+std::uint64_t reach_from_end(const Window& window) {
+  return 0 - static_cast<std::uint64_t>(std::min({std::int64_t{0}, window.from.value_or(0), window.to.value_or(0)}));
+}
+
 SearchOptions checked(SearchOptions options) {
   if (options.max_errors > kMaxErrors)
     fail(ErrorKind::request, "-k {} is above the limit of {}", options.max_errors, kMaxErrors);
   if (options.resources.threads > kMaxThreads) {
     fail(ErrorKind::request, "{} threads are above the limit of {}", options.resources.threads, kMaxThreads);
+  }
+  const auto [from, to] = options.window;
+  if (reach_from_end(options.window) > kMaxWindowFromEnd)
+    fail(ErrorKind::request, "a window's negative bound is beyond the limit of -{}", kMaxWindowFromEnd);
+  if (to && (*to == 0 || (from && (*from < 0) == (*to < 0) && *from >= *to))) {
+    fail(ErrorKind::request, "the window {}:{} is empty in every record; to search to the end, leave its end out",
+         from.value_or(0), *to);
   }
   return options;
 }
@@ -21,10 +33,10 @@ bool any_symbol_matches(const Variants& variants, std::string_view bytes) {
   return std::ranges::any_of(bytes, [&](char byte) { return variants.can_match(static_cast<u8>(byte)); });
 }
 
-TextRule rule_for(const Variants& variants, const SearchOptions& options) {
-  if (options.alphabet != Alphabet::utf8 || variants.count() == 0) return TextRule::any;
-  if (options.max_errors > 0) return TextRule::ascii;
-  return options.ignore_case && any_symbol_matches(variants, "ks") ? TextRule::folds_as_ascii : TextRule::any;
+Narrowing narrowing_for(const Variants& variants, const SearchOptions& options) {
+  if (variants.code_points() == nullptr) return Narrowing::never;
+  if (options.max_errors > 0 || !variants.code_points()->is_ascii()) return Narrowing::beyond_ascii;
+  return any_symbol_matches(variants, "ks") ? Narrowing::folding_to_ascii : Narrowing::never;
 }
 
 }  // namespace
@@ -33,8 +45,9 @@ Plan::Plan(const PatternList& patterns, SearchOptions search_options)
     : options(checked(std::move(search_options))),
       budget(options.resources.max_memory),
       variants(patterns, options),
-      text_rule(rule_for(variants, options)),
+      narrowing(narrowing_for(variants, options)),
       may_match_line_ends(options.max_errors > 0 || any_symbol_matches(variants, "\r\n")),
+      costs_are_low(variants.code_points() != nullptr && variants.code_points()->shares_bytes()),
       bytes(variants.symbols().size_bytes() + variants.offsets().size_bytes()) {
   for (const Assignment& assignment : assign_engines(variants, options, budget, bytes)) {
     cpu_groups.push_back(build(assignment.on_cpu, assignment));
@@ -42,6 +55,15 @@ Plan::Plan(const PatternList& patterns, SearchOptions search_options)
                                                                 : build(assignment.on_gpu, assignment));
     nanoseconds_per_byte += assignment.nanoseconds_per_byte;
   }
+}
+
+// The byte after the last end tells a CR in a line from that of a CRLF. The symbol beyond each margin covers a code
+// point that the chunk cuts in two.
+Margins Plan::margins() const {
+  const Margins symbols{.lead = variants.longest() + options.max_errors + shadow_reach(),
+                        .trail = shadow_reach() + pam_reach() + 1};
+  const auto in_bytes = [&](std::size_t count) { return narrowing == Narrowing::never ? count : 4 * (count + 1); };
+  return {in_bytes(symbols.lead), in_bytes(symbols.trail) + reach_from_end(options.window)};
 }
 
 std::shared_ptr<const Group> Plan::build(Engine engine, const Assignment& assignment) {

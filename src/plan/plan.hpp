@@ -21,11 +21,11 @@ namespace warpmatch {
 
 using Group = std::variant<LiteralTable, KeyTable, MyersTable, NfaTable, SeedTable>;
 
-// Engines compare bytes. Under `utf8` that gives the right answer only for some texts.
-enum class TextRule : std::uint8_t {
-  any,
-  folds_as_ascii,  // It has none of the other letters whose folded form is ASCII.
-  ascii,
+// Which chunks must have their code points narrowed; the others give the same hits as bytes.
+enum class Narrowing : std::uint8_t {
+  never,
+  folding_to_ascii,  // Those with a Kelvin sign or a long s.
+  beyond_ascii,
 };
 
 struct Plan {
@@ -33,21 +33,30 @@ struct Plan {
 
   // Whether a hit can be shorter or longer than its pattern.
   [[nodiscard]] bool has_gaps() const { return options.max_errors > 0 && options.metric == Metric::edit; }
+  [[nodiscard]] u32 most_gaps() const { return has_gaps() ? options.max_errors : 0; }
+  // Whether the PAM is more than the end of an exact pattern.
+  [[nodiscard]] bool has_pam() const { return !options.pam.empty() && options.max_errors > 0; }
+  [[nodiscard]] bool has_window() const { return options.window.from.value_or(0) != 0 || options.window.to; }
+  // Whether what is scanned may be made from a chunk, on the host.
+  [[nodiscard]] bool makes_excerpts() const { return has_window() || narrowing != Narrowing::never; }
+  [[nodiscard]] bool picks_best() const { return options.report == Report::best && options.max_errors > 0; }
+  // Whether all that a scanner reports are hits, if they lie within a record.
+  [[nodiscard]] bool ends_are_hits() const {
+    return !has_gaps() && !has_pam() && !picks_best() && !has_seeds && !costs_are_low;
+  }
+
   // How far from an end another can lie that shadows it.
-  [[nodiscard]] u32 shadow_reach() const {
-    return has_gaps() && options.report == Report::sites ? 2 * options.max_errors : 0;
-  }
-  // The byte after the last end tells a CR in a line from that of a CRLF.
-  [[nodiscard]] Margins margins() const {
-    return {.lead = variants.longest() + options.max_errors + shadow_reach(), .trail = shadow_reach() + 1};
-  }
+  [[nodiscard]] u32 shadow_reach() const { return options.report != Report::ends && !has_pam() ? 2 * most_gaps() : 0; }
+  // How far beyond its end the walk from a minus strand's PAM can read.
+  [[nodiscard]] u32 pam_reach() const { return has_pam() ? 2 * most_gaps() : 0; }
+  [[nodiscard]] Margins margins() const;
 
   SearchOptions options;
   MemoryBudget budget;
   Variants variants;
   std::vector<std::shared_ptr<const Group>> cpu_groups;
   std::vector<std::shared_ptr<const Group>> gpu_groups;
-  TextRule text_rule = TextRule::any;
+  Narrowing narrowing = Narrowing::never;
   bool may_match_line_ends = true;
   bool has_seeds = false;           // They keep a list, so their ends cannot be merely counted.
   bool costs_are_low = false;       // Any cost from a scanner may be too low.

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/fail.hpp"
+#include "base/formatted.hpp"
 #include "core/nfa.hpp"
 #include "plan/estimates.hpp"
 #include "plan/key_table.hpp"
@@ -27,7 +28,7 @@ Wish parse_engine(const SearchOptions& options) {
   if (name == "myers") return {Engine::myers};
   if (name == "seed") return {Engine::seed};
   for (u32 allowance = 0; allowance <= SeedShape::kMaxAllowance; ++allowance) {
-    if (name == fmt::format("seed:{}", allowance)) return {Engine::seed, allowance};
+    if (name == formatted("seed:{}", allowance)) return {Engine::seed, allowance};
   }
   if (name != "nfa" && name != "literal" && name != "literal-set") {
     fail(ErrorKind::request, "there is no engine {}; choose auto, literal, literal-set, myers, nfa or seed",

@@ -7,6 +7,7 @@
 #include "base/bytes.hpp"
 #include "base/characters.hpp"
 #include "base/fail.hpp"
+#include "base/formatted.hpp"
 #include "base/limits.hpp"
 
 namespace warpmatch {
@@ -42,7 +43,7 @@ int rarity_of(float frequency) { return (std::bit_cast<int>(1.0F) - std::bit_cas
 std::string describe(const PatternList& patterns, std::size_t index) {
   const std::string_view text = patterns.text(index);
   const std::string_view name = patterns.name(index);
-  return name == text ? "pattern " + quote(text) : fmt::format("pattern {} ({})", quote(name), quote(text));
+  return name == text ? "pattern " + quote(text) : formatted("pattern {} ({})", quote(name), quote(text));
 }
 
 void check_pattern(const PatternList& patterns, std::size_t index, const SearchOptions& options) {
@@ -50,20 +51,24 @@ void check_pattern(const PatternList& patterns, std::size_t index, const SearchO
   if (text.empty()) fail(ErrorKind::request, "pattern number {} is empty", index + 1);
   const auto refuse = [&](std::string_view why) { fail(ErrorKind::request, "{} {}", describe(patterns, index), why); };
   if (text.size() > kMaxPatternLength) refuse("is longer than the limit of 64 MiB");
+  std::size_t length = text.size();
   if (options.alphabet == Alphabet::dna) {
     if (const std::string why = why_not_dna(text); !why.empty()) refuse(why);
   } else if (options.alphabet == Alphabet::utf8 && find_non_ascii(text) < text.size()) {
     if (!is_valid_utf8(text)) refuse("is not valid UTF-8; give --alphabet bytes");
-    if (options.max_errors > 0 || options.ignore_case) {
-      refuse(
-          "is not ASCII, which -k and -i do not support under utf8; --alphabet bytes counts errors in bytes and "
-          "folds only ASCII");
-    }
+    length = static_cast<std::size_t>(std::ranges::count_if(text, begins_code_point));
   }
-  if (text.size() <= options.max_errors) {
-    refuse(
-        fmt::format("would match everywhere: -k {} must be less than its length, {}", options.max_errors, text.size()));
-  }
+  if (length <= options.max_errors)
+    refuse(formatted("would match everywhere: -k {} must be less than its length, {}", options.max_errors, length));
+}
+
+void check_pam(const SearchOptions& options) {
+  if (options.pam.empty()) return;
+  if (options.alphabet != Alphabet::dna) fail(ErrorKind::request, "only DNA has a PAM; give --alphabet dna");
+  if (options.pam.size() > kMaxPamLength)
+    fail(ErrorKind::request, "the PAM is longer than the limit of {} letters", kMaxPamLength);
+  if (std::ranges::find(options.pam, 0U, bases_of) != options.pam.end())
+    fail(ErrorKind::request, "the PAM {} must be IUPAC nucleotide letters only, such as NGG", quote(options.pam));
 }
 
 }  // namespace
@@ -73,10 +78,11 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options)
   if (!is_dna_ && options.strands == Strands::reverse) {
     fail(ErrorKind::request, "only DNA has a reverse strand; give --alphabet dna");
   }
+  check_pam(options);
   std::size_t total = 0;
   for (std::size_t index = 0; index < patterns.size(); ++index) {
     check_pattern(patterns, index, options);
-    total += patterns.text(index).size();
+    total += patterns.text(index).size() + options.pam.size();
   }
   if (total > kMaxPatternBytes) fail(ErrorKind::request, "the patterns together are longer than the limit of 1 GiB");
 
@@ -86,9 +92,19 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options)
   }
   if (is_dna_) first_strand_ = options.strands == Strands::reverse ? Strand::reverse : Strand::forward;
   symbols_.reserve(has_two_strands_ ? 2 * total : total);
+  if (options.alphabet == Alphabet::utf8 && (options.max_errors > 0 || options.ignore_case))
+    code_points_.emplace(patterns, options.ignore_case);
+  std::string spelt;
   for (std::size_t index = 0; index < patterns.size(); ++index) {
-    append(patterns.text(index), first_strand_);
-    if (has_two_strands_) append(patterns.text(index), Strand::reverse);
+    std::string_view text = patterns.text(index);
+    if (!options.pam.empty()) text = spelt.assign(text).append(options.pam);
+    if (code_points_ && (code_points_->shares_bytes() || find_non_ascii(text) < text.size())) {
+      spelt.clear();
+      code_points_->narrow(text, spelt, wide_symbols_);
+      text = spelt;
+    }
+    append(text, first_strand_);
+    if (has_two_strands_) append(text, Strand::reverse);
   }
   find_matched_bytes();
 }

@@ -1,13 +1,15 @@
-// Patterns as the engines see them. A variant is one strand of one pattern, as symbols.
+// Patterns as the engines see them. A variant is one strand of one pattern, as symbols, with any PAM.
 // Variants are numbered in output order: by pattern, then strand.
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/key_filter.hpp"
 #include "core/symbols.hpp"
+#include "plan/code_points.hpp"
 #include "warpmatch/searcher.hpp"
 
 namespace warpmatch {
@@ -42,6 +44,11 @@ class Variants {
     return {symbols_.data(), offsets_.data(), codes_.data(), is_dna_ ? 1U : 0U};
   }
 
+  // Null unless the symbols are narrowed code points.
+  [[nodiscard]] const CodePoints* code_points() const { return code_points_ ? &*code_points_ : nullptr; }
+  // Where those share bytes: the code point of each symbol that is beyond ASCII, else 0.
+  [[nodiscard]] const u32* wide_symbols(u32 variant) const { return &wide_symbols_[offsets_[variant]]; }
+
   // Whether any symbol of any variant matches this byte of text.
   [[nodiscard]] bool can_match(u8 byte) const { return is_matched_[byte]; }
 
@@ -63,6 +70,8 @@ class Variants {
   bool is_dna_;
   bool has_two_strands_;
   Strand first_strand_ = Strand::none;
+  std::optional<CodePoints> code_points_;
+  std::vector<u32> wide_symbols_;
   std::vector<u8> symbols_;
   std::vector<u32> offsets_{0};
   u32 longest_ = 0;

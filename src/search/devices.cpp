@@ -1,6 +1,7 @@
 #include "warpmatch/devices.hpp"
 
 #include "base/fail.hpp"
+#include "base/formatted.hpp"
 #include "base/isa.hpp"
 #include "base/machine.hpp"
 #include "gpu/runtime.hpp"
@@ -9,7 +10,7 @@ namespace warpmatch {
 namespace {
 
 DeviceInfo describe(gpu::Runtime& runtime, int ordinal) {
-  const std::string name = fmt::format("cuda:{}", ordinal);
+  const std::string name = formatted("cuda:{}", ordinal);
   try {
     return {name, true, runtime.device(ordinal).description()};
   } catch (const Error& error) {
@@ -22,7 +23,7 @@ DeviceInfo describe(gpu::Runtime& runtime, int ordinal) {
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> devices{
       {"cpu", true,
-       fmt::format("{} threads, {}, {} MiB", usable_cores(), name_of(active_isa()), usable_memory() / kMiB)}};
+       formatted("{} threads, {}, {} MiB", usable_cores(), name_of(active_isa()), usable_memory() / kMiB)}};
   try {
     gpu::Runtime& runtime = gpu::Runtime::instance();
     for (int ordinal = 0; ordinal < runtime.device_count(); ++ordinal) devices.push_back(describe(runtime, ordinal));

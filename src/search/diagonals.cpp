@@ -10,6 +10,20 @@ namespace {
 
 constexpr int kNoRow = -(1 << 30);
 
+// Diagonal d holds the cells (row, column = row + d). The level below, if any, has one more on each side.
+void fill_level(const Pairing& pairing, std::span<int> level, const int* below, int diagonal) {
+  for (std::size_t i = 0; i < level.size(); ++i, ++diagonal) {
+    const int last_row = std::min(pairing.rows(), pairing.columns() - diagonal);
+    int row = std::min(last_row, below == nullptr ? 0 : std::max({below[i], below[i + 1] + 1, below[i + 2] + 1}));
+    if (row < 0 || row + diagonal < 0) {
+      row = kNoRow;
+    } else {
+      while (row < last_row && pairing.equal(row, row + diagonal)) ++row;
+    }
+    level[i] = row;
+  }
+}
+
 }  // namespace
 
 void Cigar::prepend(char step, u32 count) {
@@ -26,41 +40,19 @@ std::string_view Cigar::text() {
   return text_;
 }
 
-void Diagonals::aim(u32 variant, std::span<const u8> text) {
-  symbols_ = symbols_of(patterns_, variant);
-  rows_ = static_cast<int>(length_of(patterns_, variant));
-  text_ = text.data();
-  columns_ = static_cast<int>(text.size());
-}
-
-// Diagonal d holds the cells (row, column = row + d).
-void Diagonals::fill_level(std::span<int> level, const int* below, int diagonal) const {
-  for (std::size_t i = 0; i < level.size(); ++i, ++diagonal) {
-    const int last_row = std::min(rows_, columns_ - diagonal);
-    int row = std::min(last_row, below == nullptr ? 0 : std::max({below[i], below[i + 1] + 1, below[i + 2] + 1}));
-    if (row < 0 || row + diagonal < 0) {
-      row = kNoRow;
-    } else {
-      while (row < last_row && matches(patterns_, text_[row + diagonal], symbols_[row])) ++row;
-    }
-    level[i] = row;
-  }
-}
-
-std::span<const u32> Diagonals::score(u32 variant, std::span<const u8> text, u32 count, u32 limit) {
-  aim(variant, text);
+std::span<const u32> Diagonals::score(const Pairing& pairing, u32 count, u32 limit) {
   const std::size_t widest = count + (std::size_t{2} * limit);
-  const int first_diagonal = columns_ - static_cast<int>(count - 1) - rows_;
+  const int first_diagonal = pairing.columns() - static_cast<int>(count - 1) - pairing.rows();
   levels_.resize(2 * widest);
   costs_.assign(count, limit + 1);
   const int* below = nullptr;
   for (u32 cost = 0, unknown = count; cost <= limit && unknown > 0; ++cost) {
     const std::size_t spare = limit - cost;
     const auto level = std::span(levels_).subspan(cost % 2 * widest, count + (2 * spare));
-    fill_level(level, below, first_diagonal - static_cast<int>(spare));
+    fill_level(pairing, level, below, first_diagonal - static_cast<int>(spare));
     below = level.data();
     for (std::size_t i = 0; i < count; ++i) {
-      if (costs_[i] > limit && level[spare + i] == rows_) {
+      if (costs_[i] > limit && level[spare + i] == pairing.rows()) {
         costs_[i] = cost;
         --unknown;
       }
@@ -69,27 +61,26 @@ std::span<const u32> Diagonals::score(u32 variant, std::span<const u8> text, u32
   return costs_;
 }
 
-u32 Diagonals::align(u32 variant, std::span<const u8> text, u32 cost, Cigar& cigar) {
-  aim(variant, text);
+u32 Diagonals::align(const Pairing& pairing, u32 cost, Cigar& cigar) {
   // Level c is `cost - c` diagonals wide on each side of the last cell's. The walk needs the levels below `cost`.
   const std::size_t size = cells_to_align(cost);
   budget_.require(size * sizeof(int), "aligning a hit with so many errors");
   if (size > levels_.capacity()) levels_ = std::vector<int>();  // Growing would hold both tables.
   levels_.resize(size);
-  const int last_diagonal = columns_ - rows_;
+  const int last_diagonal = pairing.columns() - pairing.rows();
   const int* below = nullptr;
   std::size_t filled = 0;
   for (std::size_t spare = cost; spare > 0; --spare) {
     const auto level = std::span(levels_).subspan(filled, (2 * spare) + 1);
-    fill_level(level, below, last_diagonal - static_cast<int>(spare));
+    fill_level(pairing, level, below, last_diagonal - static_cast<int>(spare));
     below = level.data();
     filled += level.size();
   }
 
-  int row = rows_;
-  int column = columns_;
+  int row = pairing.rows();
+  int column = pairing.columns();
   for (int spare = 0; row > 0;) {
-    if (column > 0 && matches(patterns_, text_[column - 1], symbols_[row - 1])) {
+    if (column > 0 && pairing.equal(row - 1, column - 1)) {
       cigar.prepend('=');
       --row;
       --column;
@@ -103,7 +94,7 @@ u32 Diagonals::align(u32 variant, std::span<const u8> text, u32 cost, Cigar& cig
     if (step != 'D') --row;
     if (step != 'I') --column;
   }
-  return static_cast<u32>(columns_ - column);
+  return static_cast<u32>(pairing.columns() - column);
 }
 
 }  // namespace warpmatch

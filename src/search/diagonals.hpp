@@ -5,13 +5,14 @@
 // Time is cost x diagonals plus the symbols matched; at worst, in a periodic text, pattern x diagonals.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/memory_budget.hpp"
-#include "core/symbols.hpp"
+#include "search/pairing.hpp"
 
 namespace warpmatch {
 
@@ -20,6 +21,7 @@ class Cigar {
  public:
   void clear() { runs_.clear(); }
   void prepend(char step, u32 count = 1);
+  void reverse() { std::ranges::reverse(runs_); }
   // Lasts until the next call.
   std::string_view text();
 
@@ -30,28 +32,19 @@ class Cigar {
 
 class Diagonals {
  public:
-  Diagonals(PatternView patterns, const MemoryBudget& budget) : patterns_(patterns), budget_(budget) {}
+  explicit Diagonals(const MemoryBudget& budget) : budget_(budget) {}
 
   // Of the table that `align` fills.
   static std::size_t cells_to_align(u32 cost) { return std::size_t{cost} * (cost + 2); }
 
   // The costs of the last `count` ends of the text, or limit + 1 for those above it. They last until the next call.
-  std::span<const u32> score(u32 variant, std::span<const u8> text, u32 count, u32 limit);
+  std::span<const u32> score(const Pairing& pairing, u32 count, u32 limit);
 
   // Walks back from the end of the text, which has this cost, and returns the length of the match.
-  u32 align(u32 variant, std::span<const u8> text, u32 cost, Cigar& cigar);
+  u32 align(const Pairing& pairing, u32 cost, Cigar& cigar);
 
  private:
-  // Fills a level whose first diagonal is `diagonal`. The level below, if any, has one more on each side.
-  void fill_level(std::span<int> level, const int* below, int diagonal) const;
-  void aim(u32 variant, std::span<const u8> text);
-
-  PatternView patterns_;
   const MemoryBudget& budget_;
-  const u8* symbols_ = nullptr;
-  const u8* text_ = nullptr;
-  int rows_ = 0;
-  int columns_ = 0;
   std::vector<int> levels_;
   std::vector<u32> costs_;
 };

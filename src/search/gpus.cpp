@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "base/fail.hpp"
+#include "base/formatted.hpp"
 #include "gpu/runtime.hpp"
 #include "plan/tuning.hpp"
 
@@ -76,7 +77,7 @@ void Gpus::consider_starting(double saved, double expected) {
 }
 
 void Gpus::start_in_background(double saving) {
-  decision_ = fmt::format("one was started, to save about {:.1f} s", saving);
+  decision_ = formatted("one was started, to save about {:.1f} s", saving);
   user_.set();
   is_starting_ = true;
   const bool has_thread = starter_.spawn([this] {
@@ -96,7 +97,7 @@ void Gpus::start_in_background(double saving) {
 void Gpus::give_up(std::string_view why) {
   is_working_ = false;
   const std::lock_guard lock(decision_mutex_);
-  decision_ = fmt::format("one would have helped, but {}", why);
+  decision_ = formatted("one would have helped, but {}", why);
 }
 
 std::string Gpus::decision() const {

@@ -4,8 +4,41 @@
 
 namespace warpmatch {
 
+void Parcel::clear() {
+  count = 0;
+  cells.clear();
+  hits.clear();
+  lengths.clear();
+  bytes.clear();
+  contender.reset();
+  records.clear();
+  input_bytes = 0;
+  share_of_text = 0;
+  error = nullptr;
+}
+
+void Parcel::append(const Parcel& other) {
+  count += other.count;
+  cells.insert(cells.end(), other.cells.begin(), other.cells.end());
+  hits.insert(hits.end(), other.hits.begin(), other.hits.end());
+  lengths.insert(lengths.end(), other.lengths.begin(), other.lengths.end());
+  bytes.append(other.bytes.view());
+}
+
 bool CountOutput::deliver(Parcel& parcel) {
   count_ += parcel.count;
+  return true;
+}
+
+// Every pattern is longer than k, so there are no more cells than the patterns have bytes.
+TableOutput::TableOutput(const Plan& plan, std::size_t patterns) {
+  const std::size_t cells = patterns * (plan.options.max_errors + 1);
+  plan.budget.require(plan.bytes + (cells * sizeof(std::uint64_t)), "the table of counts");
+  counts_.resize(cells);
+}
+
+bool TableOutput::deliver(Parcel& parcel) {
+  for (const u32 cell : parcel.cells) ++counts_[cell];
   return true;
 }
 

@@ -3,7 +3,9 @@
 
 #include <exception>
 #include <functional>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/buffer.hpp"
@@ -19,23 +21,35 @@ struct Parcel {
     u32 cigar;
   };
 
-  u64 count = 0;  // Under Detail::count.
+  // Hits that are the best of one part of their record.
+  struct Contender {
+    std::uint64_t record;
+    u32 cost;
+  };
+  struct Seen {
+    std::uint64_t number;
+    std::uint64_t length;  // So far.
+    std::string name;
+  };
+
+  u64 count = 0;           // Of hits, which a count has nothing else of.
+  std::vector<u32> cells;  // Under Detail::costs: each hit's place in the table of counts.
   std::vector<Hit> hits;
   std::vector<Lengths> lengths;
   Buffer bytes;
-  double share_of_text = 0;  // That this parcel completes; 0 if the text's size is unknown.
-  std::exception_ptr error;  // Ends the search, after what the parcel holds.
+  std::optional<Contender> contender;
 
-  void clear() {
-    count = 0;
-    hits.clear();
-    lengths.clear();
-    bytes.clear();
-    share_of_text = 0;
-    error = nullptr;
-  }
+  std::vector<Seen> records;    // If they are observed.
+  std::size_t input_bytes = 0;  // That this parcel completes,
+  double share_of_text = 0;     // and as a share; 0 if the text's size is unknown.
+  std::exception_ptr error;     // Ends the search, after what the parcel holds.
+
+  void clear();
+  // Adds the other's hits.
+  void append(const Parcel& other);
   [[nodiscard]] std::size_t weight() const {
-    return std::span(hits).size_bytes() + std::span(lengths).size_bytes() + bytes.size();
+    return std::span(cells).size_bytes() + std::span(hits).size_bytes() + std::span(lengths).size_bytes() +
+           bytes.size() + std::span(records).size_bytes();
   }
 };
 
@@ -43,7 +57,7 @@ class Output {
  public:
   virtual ~Output() = default;
   [[nodiscard]] virtual Detail detail() const = 0;
-  // For Detail::names and above. A count, or bare hits, go straight into the parcel.
+  // For Detail::names and above. The rest goes straight into the parcel.
   virtual void pack(const Match& /*match*/, Parcel& /*parcel*/) const {}
   // False stops the search.
   virtual bool deliver(Parcel& parcel) = 0;
@@ -59,6 +73,17 @@ class CountOutput final : public Output {
 
  private:
   u64 count_ = 0;
+};
+
+class TableOutput final : public Output {
+ public:
+  TableOutput(const Plan& plan, std::size_t patterns);
+  [[nodiscard]] Detail detail() const override { return Detail::costs; }
+  bool deliver(Parcel& parcel) override;
+  std::vector<std::uint64_t> take() { return std::move(counts_); }
+
+ private:
+  std::vector<std::uint64_t> counts_;
 };
 
 class MatchOutput final : public Output {
@@ -77,9 +102,10 @@ class MatchOutput final : public Output {
 class RowOutput final : public Output {
  public:
   using Sink = std::function<bool(std::string_view)>;
-  RowOutput(RowFormat format, std::string_view path, const PatternList& patterns, const Sink& sink)
+  RowOutput(RowFormat format, std::string_view path, const PatternList& patterns, const SearchOptions& options,
+            const Sink& sink)
       : detail_(format == RowFormat::bed ? Detail::names : Detail::alignments),
-        writer_(format, path, patterns),
+        writer_(format, path, patterns, options),
         sink_(sink) {}
   [[nodiscard]] Detail detail() const override { return detail_; }
   void pack(const Match& match, Parcel& parcel) const override { writer_.write(match, parcel.bytes); }

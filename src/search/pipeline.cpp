@@ -13,12 +13,14 @@ Pipeline::Pipeline(const SearchJob& job)
       text_size_(job.source.remaining()),
       suits_gpu_(!job.gpus.is_automatic() || !text_size_ ||
                  static_cast<double>(*text_size_) * job.plan.nanoseconds_per_byte >= tuning::kLeastGpuNanoseconds),
+      watch_(job.observer, job.source),
       queue_([this](Parcel& parcel) { return deliver(parcel); }) {}
 
 std::exception_ptr Pipeline::run() {
   work(0);
   is_caller_done_ = true;
   helpers_.wait();
+  if (!is_stopped_) watch_.finish();
   return error_;
 }
 
@@ -36,9 +38,8 @@ const gpu::Program* Pipeline::program_for(std::size_t lane) const {
 }
 
 std::size_t Pipeline::chunk_size(bool on_gpu) const {
-  if (job_.resident == nullptr) return on_gpu ? job_.sizes.gpu_chunk : job_.sizes.cpu_chunk;
-  const bool only_counts =
-      job_.is_one_record && job_.output.detail() == Detail::count && !job_.plan.has_gaps() && !job_.plan.has_seeds;
+  if (!job_.scans_in_place()) return on_gpu ? job_.sizes.gpu_chunk : job_.sizes.cpu_chunk;
+  const bool only_counts = job_.is_one_record && job_.output.detail() == Detail::count && job_.plan.ends_are_hits();
   if (only_counts) return job_.sizes.resident_count_chunk;
   // Each slot may fetch all of its chunk's text. Together they keep within half of the limit.
   const std::size_t share = job_.plan.budget.limit() / 2 / (std::size_t{2} * tuning::kResidentThreads);
@@ -47,12 +48,12 @@ std::size_t Pipeline::chunk_size(bool on_gpu) const {
 
 double Pipeline::share_of_text(const Chunk& chunk) const {
   const std::uint64_t size = text_size_.value_or(0);
-  return size > 0 ? static_cast<double>(chunk.to - chunk.from) / static_cast<double>(size) : 0;
+  return size > 0 ? static_cast<double>(chunk.input_bytes) / static_cast<double>(size) : 0;
 }
 
 void Pipeline::add_workers(std::size_t chunk_size) {
   std::uint64_t workers = job_.sizes.workers(job_.plan, job_.output.detail());
-  if (job_.resident != nullptr) workers = std::min<std::uint64_t>(workers, tuning::kResidentThreads);
+  if (job_.scans_in_place()) workers = std::min<std::uint64_t>(workers, tuning::kResidentThreads);
   if (const auto remaining = job_.source.remaining()) workers = std::min(workers, 2 + (*remaining / chunk_size));
   workers_ = static_cast<unsigned>(workers);
   queue_.set_capacity(workers * tuning::kQueuedParcelsPerThread, job_.sizes.parcel);
@@ -93,7 +94,9 @@ void Pipeline::note(int ordinal, const Work& work, double scan_seconds) {
 bool Pipeline::deliver(Parcel& parcel) noexcept {
   try {
     const bool wants_more = job_.output.deliver(parcel);
+    if (wants_more) watch_.deliver(parcel);
     if (wants_more && !parcel.error) return true;
+    if (wants_more) watch_.finish();  // The rows from before the damage need their record.
     stop(wants_more ? parcel.error : nullptr);
   } catch (...) {
     stop(std::current_exception());

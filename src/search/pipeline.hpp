@@ -6,7 +6,6 @@
 #include <atomic>
 #include <mutex>
 #include <optional>
-#include <string_view>
 
 #include "base/ordered_queue.hpp"
 #include "base/tasks.hpp"
@@ -14,6 +13,7 @@
 #include "search/output.hpp"
 #include "search/sizes.hpp"
 #include "search/tally.hpp"
+#include "search/watch.hpp"
 
 namespace warpmatch {
 
@@ -23,9 +23,12 @@ struct SearchJob {
   Gpus& gpus;
   ChunkSource& source;
   Output& output;
-  std::string_view text_name;
+  const Observer& observer;
   const gpu::Program* resident = nullptr;  // Of the GPU that holds the text.
   bool is_one_record = false;
+
+  // An excerpt is made on the host, so for that the text is fetched.
+  [[nodiscard]] bool scans_in_place() const { return resident != nullptr && !plan.makes_excerpts(); }
 };
 
 class Pipeline {
@@ -34,10 +37,13 @@ class Pipeline {
 
   // Returns the first error in the order of the text, if there was one.
   std::exception_ptr run();
+  // Afterwards: whether a sink or an error ended it early.
+  [[nodiscard]] bool was_stopped() const { return is_stopped_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
 
   // The rest is for workers.
   [[nodiscard]] const SearchJob& job() const { return job_; }
+  [[nodiscard]] const Watch& watch() const { return watch_; }
   [[nodiscard]] unsigned workers() const { return workers_; }
   // Null for the CPU.
   [[nodiscard]] const gpu::Program* program_for(std::size_t lane) const;
@@ -60,6 +66,7 @@ class Pipeline {
   const bool suits_gpu_;
   unsigned workers_ = 1;
   std::atomic<bool> is_caller_done_ = false;
+  Watch watch_;
   OrderedQueue<Parcel> queue_;
 
   std::mutex mutex_;

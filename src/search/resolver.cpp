@@ -6,32 +6,45 @@
 
 namespace warpmatch {
 
-std::size_t Resolver::select(const Chunk& chunk, Range owned, std::span<const End> ends, RemoteText* remote) {
+Resolver::Runs Resolver::select(const Chunk& chunk, const Excerpt* excerpt, Range owned, std::span<const End> ends,
+                                RemoteText* remote) {
+  chunk_ = &chunk;
+  excerpt_ = excerpt;
+  pam_starts_.clear();
   sorter_.sort(ends, ends_);
-  assign_records(chunk);
-  text_.reset(chunk.text, remote);
-  if (text_.is_remote()) fetch_text();
-  is_hit_.assign(ends_.size(), 1);
-  if (!plan_.has_gaps()) return ends_.size();
+  assign_records();
+  aligner_.reset(chunk.text, excerpt != nullptr ? excerpt->wide_text() : nullptr, remote);
+  if (remote != nullptr) fetch_text();
+  if (plan_.has_pam()) {
+    choose_with_pam();
+  } else if (plan_.has_gaps()) {
+    choose_with_gaps(owned);
+  } else if (plan_.costs_are_low) {
+    filter([&](u32 i) { return (ends_[i].cost = aligner_.count_mismatches(ends_[i])) <= plan_.options.max_errors; });
+  }
+  if (plan_.picks_best()) choose_best();
+  return runs_;
+}
 
-  neighbours_.assign(ends_.size(), {});
-  is_doubtful_.resize(ends_.size());
-  for (const Run& run : runs_) {
-    link(run);
-    rescore(run);
+template <class Keep>
+void Resolver::filter(Keep keep) {
+  u32 kept = 0;
+  for (Run& run : runs_) {
+    for (u32 i = std::exchange(run.first, kept); i < run.last; ++i) {
+      const bool is_kept = keep(i);
+      ends_[kept] = ends_[i];
+      if (!pam_starts_.empty()) pam_starts_[kept] = pam_starts_[i];
+      kept += is_kept ? 1 : 0;
+    }
+    run.last = kept;
   }
-  const bool wants_sites = plan_.options.report == Report::sites;
-  for (u32 i = 0; i < ends_.size(); ++i) {
-    const bool is_end = ends_[i].cost <= plan_.options.max_errors && owns(owned, ends_[i].position);
-    is_hit_[i] = is_end && !(wants_sites && is_shadowed(i)) ? 1 : 0;
-  }
-  return static_cast<std::size_t>(std::ranges::count(is_hit_, 1));
+  std::erase_if(runs_, [](const Run& run) { return run.first == run.last; });
 }
 
 // Drops the ends that lie in a line end, or too early in their record for any match.
-void Resolver::assign_records(const Chunk& chunk) {
-  const u32 missing = plan_.has_gaps() ? plan_.options.max_errors : 0;
-  RecordCursor cursor(chunk);
+void Resolver::assign_records() {
+  const u32 missing = plan_.most_gaps();
+  RecordCursor cursor(*chunk_);
   Record record;
   runs_.clear();
   u32 kept = 0;
@@ -47,15 +60,55 @@ void Resolver::assign_records(const Chunk& chunk) {
 }
 
 void Resolver::fetch_text() {
-  const bool needs_all = detail_ == Detail::alignments || (detail_ != Detail::count && plan_.has_gaps());
+  const bool needs_all =
+      plan_.has_pam() || detail_ == Detail::alignments || (detail_ >= Detail::positions && plan_.has_gaps());
   if (!needs_all && !plan_.has_gaps()) return;
   for (const Run& run : runs_) {
-    for (u32 i = run.first; i < run.last; ++i) {
-      const End end = ends_[i];
-      if (needs_all || is_doubtful(end, run.record)) text_.ask_for(earliest_start(end, run.record), end.position);
+    for (const End end : ends_of({&run, 1})) {
+      if (needs_all || is_doubtful(end, run.record)) aligner_.text().ask_for(aligner_.surroundings(end, run.record));
     }
   }
-  text_.fetch();
+  aligner_.text().fetch();
+}
+
+void Resolver::choose_with_gaps(Range owned) {
+  neighbours_.assign(ends_.size(), {});
+  marks_.resize(ends_.size());
+  for (const Run& run : runs_) {
+    link(run);
+    rescore(run);
+  }
+  const bool wants_sites = plan_.shadow_reach() > 0;
+  for (u32 i = 0; i < ends_.size(); ++i) {
+    const bool is_end = ends_[i].cost <= plan_.options.max_errors && owns(owned, ends_[i].position);
+    marks_[i] = is_end && !(wants_sites && is_shadowed(i)) ? 1 : 0;
+  }
+  filter([&](u32 i) { return marks_[i] != 0; });
+}
+
+void Resolver::choose_with_pam() {
+  std::vector<End> hits;
+  for (Run& run : runs_) {
+    const auto first = static_cast<u32>(hits.size());
+    for (const End end : ends_of({&run, 1})) {
+      for (const auto [start, cost] : aligner_.find_pam_hits(end, run.record)) {
+        hits.push_back({end.position, end.variant, cost});
+        pam_starts_.push_back(start);
+      }
+    }
+    run = {run.record, first, static_cast<u32>(hits.size())};
+  }
+  ends_.assign(hits.begin(), hits.end());
+  std::erase_if(runs_, [](const Run& run) { return run.first == run.last; });
+}
+
+void Resolver::choose_best() {
+  marks_.resize(ends_.size());
+  for (const Run& run : runs_) {
+    const u32 least = std::ranges::min(ends_of({&run, 1}), {}, &End::cost).cost;
+    for (u32 i = run.first; i < run.last; ++i) marks_[i] = ends_[i].cost == least ? 1 : 0;
+  }
+  filter([&](u32 i) { return marks_[i] != 0; });
 }
 
 void Resolver::link(const Run& run) {
@@ -73,22 +126,20 @@ void Resolver::link(const Run& run) {
 // Doubtful ends that lie close together are scored in one go.
 void Resolver::rescore(const Run& run) {
   const u32 limit = plan_.options.max_errors;
-  for (u32 i = run.first; i < run.last; ++i) is_doubtful_[i] = is_doubtful(ends_[i], run.record) ? 1 : 0;
+  for (u32 i = run.first; i < run.last; ++i) marks_[i] = is_doubtful(ends_[i], run.record) ? 1 : 0;
   for (u32 i = run.first; i < run.last; ++i) {
-    if (is_doubtful_[i] == 0) continue;
+    if (marks_[i] == 0) continue;
     const End first = ends_[i];
     u32 last_position = first.position;
     u32 next = i;
-    for (; next != kNone && is_doubtful_[next] != 0 && ends_[next].position - last_position <= 2 * limit;
+    for (; next != kNone && marks_[next] != 0 && ends_[next].position - last_position <= 2 * limit;
          next = neighbours_[next].right) {
       last_position = ends_[next].position;
     }
-    const std::span<const u32> costs =
-        diagonals_.score(first.variant, text_.bytes(earliest_start(first, run.record), last_position),
-                         last_position - first.position + 1, limit);
+    const std::span<const u32> costs = aligner_.score(first, last_position, run.record);
     for (u32 member = i; member != next; member = neighbours_[member].right) {
       ends_[member].cost = costs[ends_[member].position - first.position];
-      is_doubtful_[member] = 0;
+      marks_[member] = 0;
     }
   }
 }
@@ -121,67 +172,44 @@ bool Resolver::is_shadowed(u32 index) const {
   return false;
 }
 
-u32 Resolver::earliest_start(End end, const Record& record) const {
-  const u32 longest_match = plan_.variants.length(end.variant) + (plan_.has_gaps() ? plan_.options.max_errors : 0);
-  return std::max(record.begin, subtract_to_zero(end.position, longest_match));
-}
-
-// Returns the length of the match. Its CIGAR is complete only if alignments are wanted.
-u32 Resolver::trace_back(End end, const Record& record) {
-  const u32 length = plan_.variants.length(end.variant);
-  const bool may_have_gaps = end.cost > 0 && plan_.has_gaps();
-  if (!may_have_gaps && detail_ != Detail::alignments) return length;
-  cigar_.clear();
-  const std::span<const u8> symbols = plan_.variants[end.variant];
-  if (end.cost == 0) {
-    const auto begins_code_point = [](u8 byte) { return (byte & 0xC0) != 0x80; };
-    const bool is_utf8 = plan_.options.alphabet == Alphabet::utf8;
-    cigar_.prepend('=', is_utf8 ? static_cast<u32>(std::ranges::count_if(symbols, begins_code_point)) : length);
-    return length;
-  }
-  const std::span<const u8> window = text_.bytes(earliest_start(end, record), end.position);
-  if (may_have_gaps) return diagonals_.align(end.variant, window, end.cost, cigar_);
-  const PatternView patterns = plan_.variants.view();
-  for (u32 i = length; i-- > 0;) cigar_.prepend(matches(patterns, window[i], symbols[i]) ? '=' : 'X');
-  return length;
-}
-
-void Resolver::fill(Hit& hit, u32 start, End end, const Record& record) const {
+WM_INLINE Range Resolver::fill(Hit& hit, u32 index, const Run& run) {
+  const End end = ends_[index];
+  Range place{end.position - plan_.variants.length(end.variant), end.position};
+  if (detail_ == Detail::alignments || (end.cost > 0 && plan_.has_gaps()))
+    place.from = aligner_.align(end, run.record, pam_starts_.empty() ? 0 : pam_starts_[index]);
+  if (excerpt_ != nullptr)
+    place = {excerpt_->source_position(run.record.number, place.from),
+             excerpt_->source_position(run.record.number, place.to)};
+  const Record& record = record_of(run);
   hit.record = record.number;
-  hit.start = static_cast<std::uint64_t>(start + record.shift);
-  hit.end = static_cast<std::uint64_t>(end.position + record.shift);
+  hit.start = static_cast<std::uint64_t>(place.from + record.shift);
+  hit.end = static_cast<std::uint64_t>(place.to + record.shift);
   hit.pattern = plan_.variants.pattern_of(end.variant);
   hit.cost = static_cast<std::uint16_t>(end.cost);
   hit.strand = plan_.variants.strand_of(end.variant);
+  return place;
 }
 
-void Resolver::append_hits(std::vector<Hit>& hits) {
+void Resolver::append_hits(Runs runs, std::vector<Hit>& hits) {
   const std::size_t size = hits.size();
-  hits.resize(size + static_cast<std::size_t>(std::ranges::count(is_hit_, 1)));
+  hits.resize(size + ends_of(runs).size());
   Hit* hit = hits.data() + size;
-  for (const auto& [record, first, last] : runs_) {
-    for (u32 i = first; i < last; ++i) {
-      if (is_hit_[i] == 0) continue;
-      const End end = ends_[i];
-      const u32 length = end.cost == 0 ? plan_.variants.length(end.variant) : trace_back(end, record);
-      fill(*hit++, end.position - length, end, record);
-    }
+  for (const Run& run : runs) {
+    for (u32 i = run.first; i < run.last; ++i) fill(*hit++, i, run);
   }
 }
 
-bool Resolver::describe(const Chunk& chunk, const std::function<bool(const Match&)>& visit) {
-  RecordCursor names(chunk);
+bool Resolver::describe(Runs runs, const std::function<bool(const Match&)>& visit) {
+  const Chunk& source = excerpt_ != nullptr ? excerpt_->source() : *chunk_;
+  RecordCursor names(source);
   Match match;
-  for (const auto& [record, first, last] : runs_) {
-    match.record_name = names.name(record);
-    for (u32 i = first; i < last; ++i) {
-      if (is_hit_[i] == 0) continue;
-      const End end = ends_[i];
-      const u32 start = end.position - trace_back(end, record);
-      fill(match.hit, start, end, record);
+  for (const Run& run : runs) {
+    match.record_name = names.name(record_of(run));
+    for (u32 i = run.first; i < run.last; ++i) {
+      const auto [from, to] = fill(match.hit, i, run);
       if (detail_ == Detail::alignments) {
-        match.text = text_.view(start, end.position);
-        match.cigar = cigar_.text();
+        match.text = excerpt_ != nullptr ? source.text.substr(from, to - from) : aligner_.text().view(from, to);
+        match.cigar = aligner_.cigar();
       }
       if (!visit(match)) return false;
     }

@@ -1,9 +1,11 @@
 // The public Searcher: turns each kind of text into a source of chunks, and runs a pipeline over it.
 #include "warpmatch/searcher.hpp"
 
+#include "base/formatted.hpp"
 #include "base/isa.hpp"
 #include "base/memory_source.hpp"
 #include "io/file_source.hpp"
+#include "search/best_output.hpp"
 #include "search/hit_output.hpp"
 #include "search/pipeline.hpp"
 
@@ -14,8 +16,12 @@ class Searcher::Impl {
   Impl(PatternList patterns, const SearchOptions& options)
       : patterns_(std::move(patterns)), plan_(patterns_, options), sizes_(plan_), gpus_(plan_) {}
 
-  void search(const Text& text, Output& output) {
-    std::visit([&](const auto& value) { search_in(value, output); }, text.value_);
+  void search(const Text& text, Output& output, const Observer& observer) {
+    BestOutput best(output, plan_.budget);
+    Output& first = plan_.picks_best() ? best : output;
+    const bool has_ended =
+        std::visit([&](const auto& value) { return search_in(value, first, observer); }, text.value_);
+    if (has_ended && best.release()) output.help();
   }
 
   static std::string_view path_of(const Text& text) {
@@ -29,11 +35,10 @@ class Searcher::Impl {
   [[nodiscard]] std::string explain() const {
     std::string text = warpmatch::explain(plan_);
     const gpu::Program* program = gpus_.program_for(0);
-    text += fmt::format("threads: up to {}, with {}\n", sizes_.workers(plan_, Detail::count), name_of(active_isa()));
-    text += fmt::format("chunks: {} bytes on the CPU, {} on a GPU\n", sizes_.cpu_chunk, sizes_.gpu_chunk);
+    text += formatted("threads: up to {}, with {}\n", sizes_.workers(plan_, Detail::count), name_of(active_isa()));
+    text += formatted("chunks: {} bytes on the CPU, {} on a GPU\n", sizes_.cpu_chunk, sizes_.gpu_chunk);
     if (gpus_.is_automatic()) return text + "device: the CPU, and a GPU once that is worth its start\n";
-    return text +
-           fmt::format("device: {}, as asked\n", program != nullptr ? program->device().description() : "the CPU");
+    return text + formatted("device: {}, as asked\n", program != nullptr ? program->device().description() : "the CPU");
   }
 
   [[nodiscard]] Usage usage() const {
@@ -44,41 +49,35 @@ class Searcher::Impl {
   }
 
  private:
-  static constexpr std::string_view kUnnamed = "the text";
-
-  void search_in(std::string_view text, Output& output) {
+  // Each returns whether it came to the text's end.
+  bool search_in(std::string_view text, Output& output, const Observer& observer) {
     MemorySource source(text, plan_.margins());
-    run({plan_, sizes_, gpus_, source, output, kUnnamed});
+    return run({plan_, sizes_, gpus_, source, output, observer});
   }
 
-  void search_in(const Column& column, Output& output) {
+  bool search_in(const Column& column, Output& output, const Observer& observer) {
     MemorySource source(column.bytes, column.offsets, plan_.margins());
-    run({plan_, sizes_, gpus_, source, output, kUnnamed});
+    return run({plan_, sizes_, gpus_, source, output, observer});
   }
 
-  void search_in(File* file, Output& output) {
+  bool search_in(File* file, Output& output, const Observer& observer) {
     io::Input& input = io::input_of(file->input_);
     io::FileSource source(input, plan_.margins());
-    run({plan_, sizes_, gpus_, source, output, input.file->name()});
+    return run({plan_, sizes_, gpus_, source, output, observer});
   }
 
-  void search_in(const DeviceText& text, Output& output) {
-    if (plan_.text_rule != TextRule::any) {
-      fail(ErrorKind::request,
-           "errors and case folding are not supported under utf8 in a GPU's memory; use Alphabet::bytes");
-    }
-    if (text.size == 0) return;
+  bool search_in(const DeviceText& text, Output& output, const Observer& observer) {
+    if (text.size == 0) return true;
     const gpu::Program& program = gpus_.program_holding(text.bytes, text.size);
     program.device().wait_for(text.stream);
     const std::string_view bytes(static_cast<const char*>(text.bytes), text.size);
     if (text.offsets == nullptr) {
       MemorySource source(bytes, plan_.margins());
-      run({plan_, sizes_, gpus_, source, output, kUnnamed, &program, true});
-    } else {
-      const std::vector<std::int64_t> offsets = fetch_offsets(text, program);
-      MemorySource source(bytes, offsets, plan_.margins());
-      run({plan_, sizes_, gpus_, source, output, kUnnamed, &program, text.records == 1});
+      return run({plan_, sizes_, gpus_, source, output, observer, &program, true});
     }
+    const std::vector<std::int64_t> offsets = fetch_offsets(text, program);
+    MemorySource source(bytes, offsets, plan_.margins());
+    return run({plan_, sizes_, gpus_, source, output, observer, &program, text.records == 1});
   }
 
   std::vector<std::int64_t> fetch_offsets(const DeviceText& text, const gpu::Program& program) {
@@ -93,17 +92,19 @@ class Searcher::Impl {
     return offsets;
   }
 
-  void run(const SearchJob& job) {
+  bool run(const SearchJob& job) {
     Pipeline pipeline(job);
     const std::exception_ptr error = pipeline.run();
     const std::lock_guard lock(mutex_);
     for (const auto& [ordinal, work] : pipeline.tally()) {
       Usage::Device& device = usage_[ordinal];
-      if (device.name.empty()) device.name = ordinal == kCpuOrdinal ? "cpu" : fmt::format("cuda:{}", ordinal);
+      if (device.name.empty()) device.name = ordinal == kCpuOrdinal ? "cpu" : formatted("cuda:{}", ordinal);
       device.bytes += work.bytes;
+      device.bytes_too_repetitive += work.given_way;
       device.seconds += work.ended - work.began;
     }
     if (error) std::rethrow_exception(error);
+    return !pipeline.was_stopped();
   }
 
   const PatternList patterns_;
@@ -119,26 +120,34 @@ Searcher::Searcher(PatternList patterns, const SearchOptions& options) {
   impl_ = std::make_shared<Impl>(std::move(patterns), options);
 }
 
-Hits Searcher::find_all(Text text) const {
+Hits Searcher::find_all(Text text, const Observer& observer) const {
   HitOutput output(impl_->plan().budget);
-  impl_->search(text, output);
+  impl_->search(text, output, observer);
   return output.take();
 }
 
-std::uint64_t Searcher::count(Text text) const {
+std::uint64_t Searcher::count(Text text, const Observer& observer) const {
   CountOutput output;
-  impl_->search(text, output);
+  impl_->search(text, output, observer);
   return output.count();
 }
 
-void Searcher::find(Text text, const std::function<bool(std::span<const Match>)>& sink) const {
-  MatchOutput output(sink);
-  impl_->search(text, output);
+std::vector<std::uint64_t> Searcher::count_by_pattern(Text text, const Observer& observer) const {
+  TableOutput output(impl_->plan(), impl_->patterns().size());
+  impl_->search(text, output, observer);
+  return output.take();
 }
 
-void Searcher::write_rows(Text text, RowFormat format, const std::function<bool(std::string_view)>& sink) const {
-  RowOutput output(format, Impl::path_of(text), impl_->patterns(), sink);
-  impl_->search(text, output);
+void Searcher::find(Text text, const std::function<bool(std::span<const Match>)>& sink,
+                    const Observer& observer) const {
+  MatchOutput output(sink);
+  impl_->search(text, output, observer);
+}
+
+void Searcher::write_rows(Text text, RowFormat format, const std::function<bool(std::string_view)>& sink,
+                          const Observer& observer) const {
+  RowOutput output(format, Impl::path_of(text), impl_->patterns(), impl_->plan().options, sink);
+  impl_->search(text, output, observer);
 }
 
 const PatternList& Searcher::patterns() const { return impl_->patterns(); }

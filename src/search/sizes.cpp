@@ -13,7 +13,8 @@ std::size_t chunk_size(const Plan& plan, double speed, std::size_t most) {
     return std::min(forced, kMaxForcedChunk);
   const double in_time = tuning::kChunkNanoseconds * speed / std::max(plan.nanoseconds_per_byte, tuning::kLiteralCost);
   const auto size = static_cast<std::size_t>(std::min(in_time, static_cast<double>(most)));
-  return std::max({size, tuning::kLeastChunk, tuning::kChunkPerLead * plan.margins().lead});
+  return std::max(
+      {size, tuning::kLeastChunk, tuning::kChunkPerLead * std::max(plan.margins().lead, plan.margins().trail)});
 }
 
 // Halves a size that the user has not chosen. False if it cannot.
@@ -47,12 +48,13 @@ Sizes::Sizes(const Plan& plan)
 // Two chunks are under way when a worker feeds a GPU.
 std::uint64_t Sizes::bytes_per_worker(const Plan& plan) const {
   const Margins margins = plan.margins();
-  return (2 * (gpu_chunk + margins.lead + margins.trail)) + (hit_buffer * Resolver::kBytesPerEnd) +
+  const std::size_t copies = plan.makes_excerpts() ? 1 + Excerpt::kBytesPerByte : 1;
+  return (2 * copies * (gpu_chunk + margins.lead + margins.trail)) + (hit_buffer * Resolver::kBytesPerEnd) +
          ((1 + tuning::kQueuedParcelsPerThread) * parcel) + (plan.has_gaps() ? plan.variants.count() * sizeof(u32) : 0);
 }
 
 unsigned Sizes::workers(const Plan& plan, Detail detail) const {
-  const bool aligns = plan.has_gaps() && detail != Detail::count;
+  const bool aligns = plan.has_gaps() && (detail >= Detail::positions || plan.has_pam());
   const std::uint64_t table = aligns ? Diagonals::cells_to_align(plan.options.max_errors) * sizeof(int) : 0;
   const unsigned asked = plan.options.resources.threads;
   const std::uint64_t that_fit = subtract_to_zero(plan.budget.limit(), plan.bytes) / (bytes_per_worker(plan) + table);

@@ -11,7 +11,8 @@ namespace warpmatch {
 
 class Slot final : private Staging {
  public:
-  Slot(Pipeline& pipeline, std::size_t lane) : pipeline_(pipeline), lane_(lane), cpu_(pipeline.job().plan) {}
+  Slot(Pipeline& pipeline, std::size_t lane)
+      : pipeline_(pipeline), lane_(lane), cpu_(pipeline.job().plan), excerpt_(pipeline.job().plan) {}
 
   // Chooses a scanner and reads the next chunk into it. False if there is none.
   // An error about the text sets `chunk().sequence`, and any other leaves it kNoSequence.
@@ -23,6 +24,9 @@ class Slot final : private Staging {
 
   static constexpr std::uint64_t kNoSequence = ~std::uint64_t{0};
   [[nodiscard]] const Chunk& chunk() const { return chunk_; }
+  // Null if the chunk is scanned as it stands.
+  [[nodiscard]] const Excerpt* excerpt() const { return has_excerpt_ ? &excerpt_ : nullptr; }
+  [[nodiscard]] const Chunk& scanned() const { return has_excerpt_ ? excerpt_.chunk() : chunk_; }
   [[nodiscard]] bool is_on_gpu() const { return program_ != nullptr; }
   RemoteText* remote() { return scanner().remote(); }
 
@@ -39,11 +43,14 @@ class Slot final : private Staging {
   std::optional<gpu::GpuScanner> gpu_;  // Kept after a failure, since the chunk may lie in its memory.
   const gpu::Program* program_ = nullptr;
   Chunk chunk_;
+  Excerpt excerpt_;
+  bool has_excerpt_ = false;
   bool is_loaded_ = false;
   Range range_{};
   std::size_t capacity_ = 0;
   double began_ = 0;
   double scan_seconds_ = 0;
+  u64 given_way_ = 0;
 };
 
 }  // namespace warpmatch

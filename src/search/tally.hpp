@@ -13,11 +13,13 @@ struct Work {
   std::uint64_t bytes = 0;
   double began = 0;
   double ended = 0;
+  std::uint64_t given_way = 0;
 
   void add(const Work& other) {
     began = ended == 0 ? other.began : std::min(began, other.began);
     ended = std::max(ended, other.ended);
     bytes += other.bytes;
+    given_way += other.given_way;
   }
 };
 

@@ -19,10 +19,9 @@ class TextWindows {
     parts_.clear();
   }
 
-  [[nodiscard]] bool is_remote() const { return remote_ != nullptr; }
-
-  // `to` never decreases from one call to the next.
-  void ask_for(u32 from, u32 to) {
+  // Their end never decreases from one call to the next.
+  void ask_for(Range bytes) {
+    auto [from, to] = bytes;
     for (; !parts_.empty() && from <= parts_.back().to; parts_.pop_back()) from = std::min(from, parts_.back().from);
     parts_.push_back({from, to});
   }
@@ -36,7 +35,7 @@ class TextWindows {
 
   // The bytes [from, to) of the chunk. If it is remote, each of them was asked for.
   [[nodiscard]] std::string_view view(u32 from, u32 to) const {
-    if (!is_remote()) return text_.substr(from, to - from);
+    if (remote_ == nullptr) return text_.substr(from, to - from);
     const auto part = std::ranges::lower_bound(parts_, to, {}, &Range::to);
     return text_.substr(offsets_[static_cast<std::size_t>(part - parts_.begin())] + (from - part->from), to - from);
   }

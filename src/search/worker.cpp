@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "search/text_rule.hpp"
 
 namespace warpmatch {
 
@@ -37,10 +36,10 @@ Worker::Started Worker::start(Slot& slot) {
   try {
     if (!slot.take()) return started;
     if (std::exchange(recruits_, false) && !chunk.last) pipeline_.add_workers(pipeline_.chunk_size(slot.is_on_gpu()));
-    enforce(job_.plan.text_rule, chunk, job_.text_name);
-    if (chunk.from < chunk.to) {
-      started.only_counts = job_.output.detail() == Detail::count && every_end_is_a_hit(chunk);
-      slot.start(with_shadows({chunk.from, chunk.to}, chunk), started.only_counts ? 0 : job_.sizes.hit_buffer);
+    if (const Chunk& scanned = slot.scanned(); scanned.from < scanned.to) {
+      started.only_counts = job_.output.detail() == Detail::count && every_end_is_a_hit(scanned);
+      started.part = started.only_counts ? Range{scanned.from, scanned.to} : next_part(scanned.from, scanned);
+      slot.start(with_shadows(started.part, scanned), started.only_counts ? 0 : job_.sizes.hit_buffer);
     }
   } catch (...) {
     if (chunk.sequence == Slot::kNoSequence) throw;
@@ -56,63 +55,100 @@ bool Worker::complete(const Started& started) {
   std::exception_ptr error = started.error;
   try {
     if (!error && chunk.from < chunk.to) {
+      pipeline_.watch().note(chunk, parcel_);
       if (started.only_counts) parcel_.count = slot.finish().count;
-      if (!started.only_counts && !resolve_in_parts(slot)) return false;
+      if (!started.only_counts && started.part.to > 0 && !resolve_in_parts(slot, started.part)) return false;
       slot.release();
     }
   } catch (...) {
     error = std::current_exception();
   }
   parcel_.error = error;
+  parcel_.input_bytes = chunk.input_bytes;
   parcel_.share_of_text = pipeline_.share_of_text(chunk);
   return pipeline_.push(chunk.sequence, parcel_, true) && !error;
 }
 
-// The scan of the whole chunk has been started. If its ends do not fit, their number says how to split it.
-bool Worker::resolve_in_parts(Slot& slot) {
-  const Chunk& chunk = slot.chunk();
+// The scan of the first part has been started. The number of a part's ends says how long the next may be, or how to
+// split it if they do not fit.
+bool Worker::resolve_in_parts(Slot& slot, Range part) {
+  constexpr u64 kMostGrowth = 4;
+  const Chunk& chunk = slot.scanned();
   const u64 least_length = std::max(2 * job_.plan.shadow_reach(), 1U);
-  u64 capacity = job_.sizes.hit_buffer;
-  for (Range part{chunk.from, chunk.to};;) {
+  for (u64 capacity = job_.sizes.hit_buffer;;) {
     const Found found = slot.finish();
-    u64 length = part.to - part.from;
+    const u64 length = part.to - part.from;
+    const u64 fitting = found.count > 0 ? length * capacity / found.count / 2 : ~0U;
     if (found.count <= capacity) {
+      if (2 * found.count > capacity || fitting > part_length_)
+        part_length_ = std::max(least_length, std::min({fitting, part_length_ * kMostGrowth, u64{~0U}}));
       if (!resolve(slot, part, found.ends)) return false;
       if (part.to == chunk.to) return true;
       part.from = part.to;
-      if (4 * found.count <= capacity) length *= 2;
     } else if (length > least_length) {
-      length = std::max(least_length, length * capacity / found.count / 2);
+      part_length_ = std::max(least_length, fitting);
     } else {
       if (found.count > kMaxEnds) fail(ErrorKind::memory, "more than {} matches end in one place", kMaxEnds);
       job_.plan.budget.require(pipeline_.workers() * found.count * Resolver::kBytesPerEnd,
                                "holding, on each thread, the matches that end in one place");
       capacity = found.count;
+      part_length_ = least_length;
     }
-    part.to = static_cast<u32>(std::min<u64>(part.from + length, chunk.to));
+    part = next_part(part.from, chunk);
     slot.start(with_shadows(part, chunk), capacity);
   }
 }
 
+// What is left of the chunk is cut evenly.
+Range Worker::next_part(u32 from, const Chunk& chunk) const {
+  const u64 left = chunk.to - from;
+  return {from, from + static_cast<u32>(divide_up(left, divide_up(left, part_length_)))};
+}
+
 bool Worker::resolve(Slot& slot, Range owned, std::span<const End> ends) {
-  const Chunk& chunk = slot.chunk();
-  parcel_.count += resolver_.select(chunk, owned, ends, slot.remote());
+  const std::uint64_t sequence = slot.chunk().sequence;
+  const Resolver::Runs runs = resolver_.select(slot.scanned(), slot.excerpt(), owned, ends, slot.remote());
+  if (!job_.plan.picks_best() || runs.empty()) return emit(runs, sequence);
+  // The first and the last record may go on in other parts.
+  if (!emit_contender(runs.first(1), sequence)) return false;
+  return runs.size() == 1 ||
+         (emit(runs.subspan(1, runs.size() - 2), sequence) && emit_contender(runs.last(1), sequence));
+}
+
+bool Worker::emit_contender(Resolver::Runs run, std::uint64_t sequence) {
+  if (parcel_.count > 0 && !pipeline_.push(sequence, parcel_, false)) return false;
+  parcel_.contender = {resolver_.record_of(run.front()).number, resolver_.ends_of(run).front().cost};
+  return emit(run, sequence) && pipeline_.push(sequence, parcel_, false);
+}
+
+bool Worker::emit(Resolver::Runs runs, std::uint64_t sequence) {
   const auto hand_in_if_full = [&] {
-    return parcel_.weight() < job_.sizes.parcel || pipeline_.push(chunk.sequence, parcel_, false);
+    if (parcel_.weight() < job_.sizes.parcel) return true;
+    const std::optional<Parcel::Contender> contender = parcel_.contender;
+    const bool is_open = pipeline_.push(sequence, parcel_, false);
+    parcel_.contender = contender;
+    return is_open;
   };
-  if (job_.output.detail() == Detail::count) return true;
-  if (job_.output.detail() == Detail::positions) {
-    resolver_.append_hits(parcel_.hits);
-    return hand_in_if_full();
+  const Detail detail = job_.output.detail();
+  if (detail > Detail::positions) {
+    return resolver_.describe(runs, [&](const Match& match) {
+      ++parcel_.count;
+      job_.output.pack(match, parcel_);
+      return hand_in_if_full();
+    });
   }
-  return resolver_.describe(chunk, [&](const Match& match) {
-    job_.output.pack(match, parcel_);
-    return hand_in_if_full();
-  });
+  const std::span<const End> ends = resolver_.ends_of(runs);
+  parcel_.count += ends.size();
+  if (detail == Detail::positions) resolver_.append_hits(runs, parcel_.hits);
+  if (detail == Detail::costs) {
+    const u32 costs = job_.plan.options.max_errors + 1;
+    for (const End end : ends) parcel_.cells.push_back((job_.plan.variants.pattern_of(end.variant) * costs) + end.cost);
+  }
+  return hand_in_if_full();
 }
 
 bool Worker::every_end_is_a_hit(const Chunk& chunk) const {
-  if (job_.plan.has_gaps() || job_.plan.has_seeds) return false;
+  if (!job_.plan.ends_are_hits()) return false;
   if (chunk.layout == Layout::lines) return !job_.plan.may_match_line_ends;
   return RecordCursor(chunk).seek(0).end == chunk.text.size();
 }

@@ -19,14 +19,18 @@ class Worker {
   struct Started {
     Slot* slot = nullptr;  // Null if there was none.
     bool only_counts = false;
+    Range part{};  // Whose scan is under way; empty if there is nothing to scan.
     std::exception_ptr error;
   };
 
   Started start(Slot& slot);
   // False once the search has ended.
   bool complete(const Started& started);
-  bool resolve_in_parts(Slot& slot);
+  bool resolve_in_parts(Slot& slot, Range part);
   bool resolve(Slot& slot, Range owned, std::span<const End> ends);
+  bool emit(Resolver::Runs runs, std::uint64_t sequence);
+  bool emit_contender(Resolver::Runs run, std::uint64_t sequence);
+  [[nodiscard]] Range next_part(u32 from, const Chunk& chunk) const;
   [[nodiscard]] bool every_end_is_a_hit(const Chunk& chunk) const;
   [[nodiscard]] Range with_shadows(Range owned, const Chunk& chunk) const;
 
@@ -37,6 +41,7 @@ class Worker {
   std::array<Slot, 2> slots_;
   Resolver resolver_;
   Parcel parcel_;
+  u64 part_length_ = ~0U;  // Whose ends would fit in the buffer, to judge by the last scan.
 };
 
 }  // namespace warpmatch

@@ -1,12 +1,11 @@
 #include "emulator/kernels.hpp"
 
-#include <fmt/core.h>
-
 #include <cstring>
 #include <map>
 #include <span>
 #include <utility>
 
+#include "base/formatted.hpp"
 #include "emulator/intrinsics.hpp"
 // The kernels need the intrinsics first.
 #include "gpu/kernels/confirm.cuh"
@@ -53,18 +52,17 @@ std::map<std::string, HostKernel> all_kernels() {
                                             {"myers_short<1>", kHost<MyersJob, myers_short<1>>},
                                             {"myers_short<2>", kHost<MyersJob, myers_short<2>>},
                                             {"myers_short<4>", kHost<MyersJob, myers_short<4>>}};
-  for_each_shape<tuning::kMaxRegisterWords>([&]<u32 kIndex> {
-    kernels[fmt::format("myers_long<{}>", kIndex + 1)] = kHost<MyersJob, myers_long<kIndex + 1>>;
-  });
+  for_each_shape<tuning::kMaxRegisterWords>(
+      [&]<u32 kIndex> { kernels[formatted("myers_long<{}>", kIndex + 1)] = kHost<MyersJob, myers_long<kIndex + 1>>; });
   for_each_shape<kMaxNfaErrors + 1>([&]<u32 kErrors> {
-    kernels[fmt::format("nfa<{}, false>", kErrors)] = kHost<NfaJob, nfa<kErrors, false>>;
-    kernels[fmt::format("nfa<{}, true>", kErrors)] = kHost<NfaJob, nfa<kErrors, true>>;
+    kernels[formatted("nfa<{}, false>", kErrors)] = kHost<NfaJob, nfa<kErrors, false>>;
+    kernels[formatted("nfa<{}, true>", kErrors)] = kHost<NfaJob, nfa<kErrors, true>>;
   });
   for_each_shape<std::bit_width(kMaxConfirmedWords)>(
-      [&]<u32 kShift> { kernels[fmt::format("confirm<{}>", 1U << kShift)] = kHost<SeedJob, confirm<1U << kShift>>; });
+      [&]<u32 kShift> { kernels[formatted("confirm<{}>", 1U << kShift)] = kHost<SeedJob, confirm<1U << kShift>>; });
   const auto add_seeds = [&]<u32 kStride, int kBudget> {
     const auto name = [](u32 planes, bool has_gaps) {
-      return fmt::format("seeds<{}, {}, {}, {}>", planes, kStride, kBudget, has_gaps);
+      return formatted("seeds<{}, {}, {}, {}>", planes, kStride, kBudget, has_gaps);
     };
     kernels[name(kBasePlanes, false)] = kHost<SeedJob, seeds<kBasePlanes, kStride, kBudget, false>>;
     kernels[name(kBasePlanes, true)] = kHost<SeedJob, seeds<kBasePlanes, kStride, kBudget, true>>;

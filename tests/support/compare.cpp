@@ -1,6 +1,5 @@
 #include "support/compare.hpp"
 
-#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,6 +7,7 @@
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
+#include "base/formatted.hpp"
 #include "support/files.hpp"
 #include "support/gpu_copy.hpp"
 
@@ -46,7 +46,7 @@ std::string file_of(const std::vector<std::string>& records, Carrier carrier) {
     if (carrier == Carrier::lines) {
       file.append(record).append(line_end);
     } else if (carrier == Carrier::fastq) {
-      file += fmt::format("@read{0}{1}{0}+{0}{2}{0}", line_end, record, std::string(record.size(), '@'));
+      file += formatted("@read{0}{1}{0}+{0}{2}{0}", line_end, record, std::string(record.size(), '@'));
     } else {
       file.append(">name and more").append(line_end);
       for (std::size_t at = 0; at < record.size(); at += kWidth) file.append(record, at, kWidth).append(line_end);
@@ -83,9 +83,9 @@ void carry(const std::vector<std::string>& records, Carrier carrier, std::initia
 
 std::string describe(const Query& query, Carrier carrier) {
   const SearchOptions& options = query.options;
-  return fmt::format("k {}, carrier {}, engine {}, chunk {}, hit buffer {}, threads {}", options.max_errors,
-                     static_cast<int>(carrier), options.overrides.engine, options.overrides.chunk_size,
-                     options.overrides.hit_buffer, options.resources.threads);
+  return formatted("k {}, carrier {}, engine {}, chunk {}, hit buffer {}, threads {}", options.max_errors,
+                   static_cast<int>(carrier), options.overrides.engine, options.overrides.chunk_size,
+                   options.overrides.hit_buffer, options.resources.threads);
 }
 
 }  // namespace
@@ -110,7 +110,7 @@ std::vector<std::string> engines_for(const Query& query) {
   if (errors <= 31) engines.emplace_back("nfa");
   // Neighbourhoods of three errors take too long to build for every query.
   for (unsigned allowance = 0; allowance <= std::min(errors, 2U); ++allowance)
-    engines.push_back(fmt::format("seed:{}", allowance));
+    engines.push_back(formatted("seed:{}", allowance));
   return engines;
 }
 

@@ -1,6 +1,5 @@
 #include "support/oracle.hpp"
-
-#include <fmt/core.h>
+#include "base/formatted.hpp"
 
 #include <algorithm>
 #include <array>
@@ -133,8 +132,8 @@ std::vector<Strand> strands_of(const SearchOptions& options) {
 
 std::string to_string(const Row& row) {
   const Hit& hit = row.hit;
-  return fmt::format("{} {} {} {} {} {} {}", hit.record, hit.pattern, static_cast<char>(hit.strand), hit.start, hit.end,
-                     hit.cost, row.cigar);
+  return formatted("{} {} {} {} {} {} {}", hit.record, hit.pattern, static_cast<char>(hit.strand), hit.start, hit.end,
+                   hit.cost, row.cigar);
 }
 
 std::string reverse_complement(const std::string& pattern) {

@@ -1,0 +1,60 @@
+#include "progress.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "terminal.hpp"
+
+namespace warpmatch::cli {
+namespace {
+
+constexpr std::chrono::milliseconds kFirstDraw{1000};
+constexpr std::chrono::milliseconds kBetweenDraws{200};
+constexpr std::size_t kBarWidth = 30;
+
+std::string as_clock(double seconds) {
+  const auto whole = static_cast<std::uint64_t>(std::min(seconds, 1e9));
+  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace
+
+ProgressBar::ProgressBar(std::span<const std::string> paths) : sizes_before_{0}, next_draw_(began_ + kFirstDraw) {
+  for (const std::string& path : paths) {
+    const std::optional<std::uint64_t> size = stored_size(path);
+    if (!size) {
+      sizes_before_.clear();
+      return;
+    }
+    sizes_before_.push_back(sizes_before_.back() + *size);
+  }
+}
+
+void ProgressBar::begin_file(std::size_t index) {
+  index_ = index;
+  done_before_ += std::exchange(done_, 0);
+}
+
+void ProgressBar::update(std::uint64_t done, std::optional<std::uint64_t> total) {
+  done_ = done;
+  const Clock::time_point now = Clock::now();
+  if (now < next_draw_) return;
+  next_draw_ = now + kBetweenDraws;
+  const double seconds = std::chrono::duration<double>(now - began_).count();
+  const double megabytes = static_cast<double>(done_before_ + done) / 1e6;
+  const std::string speed = fmt::format("{:.1f} MB in {}", megabytes, as_clock(seconds));
+  if (!total || sizes_before_.empty() || sizes_before_[index_ + 1] == 0) return show_status(speed);
+
+  const auto before = static_cast<double>(sizes_before_[index_]);
+  const double of_file = static_cast<double>(done) / static_cast<double>(std::max(done, *total));
+  const double share = (before + (of_file * (static_cast<double>(sizes_before_[index_ + 1]) - before))) /
+                       static_cast<double>(sizes_before_.back());
+  show_status(fmt::format("[{:<{}}] {:3.0f}% {}, {} left",
+                          std::string(static_cast<std::size_t>(share * kBarWidth), '#'), kBarWidth, share * 100, speed,
+                          as_clock(0.999 + (seconds * (1 - share) / share))));
+}
+
+}  // namespace warpmatch::cli

@@ -1,0 +1,33 @@
+// A bar with an estimate of the time left, for a search that has gone on for a while.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace warpmatch::cli {
+
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::span<const std::string> paths);
+
+  // Before each of the paths is searched.
+  void begin_file(std::size_t index);
+  // In the file's bytes, after any decompression.
+  void update(std::uint64_t done, std::optional<std::uint64_t> total);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::size_t index_ = 0;
+  std::vector<std::uint64_t> sizes_before_;  // As stored; empty if one is unknown.
+  std::uint64_t done_before_ = 0;
+  std::uint64_t done_ = 0;
+  const Clock::time_point began_ = Clock::now();
+  Clock::time_point next_draw_;
+};
+
+}  // namespace warpmatch::cli

@@ -1,0 +1,45 @@
+// Report::best for records that several parts share. Each part offers its best as a contender, and the cheapest so far
+// are held until their record ends.
+#pragma once
+
+#include "search/output.hpp"
+
+namespace warpmatch {
+
+class BestOutput final : public Output {
+ public:
+  BestOutput(Output& output, const MemoryBudget& budget) : output_(output), budget_(budget) {}
+
+  [[nodiscard]] Detail detail() const override { return output_.detail(); }
+  void pack(const Match& match, Parcel& parcel) const override { output_.pack(match, parcel); }
+  void help() override { output_.help(); }
+
+  bool deliver(Parcel& parcel) override {
+    if (parcel.count == 0) return output_.deliver(parcel);
+    if (!parcel.contender) return release() && output_.deliver(parcel);
+    const auto [record, cost] = *parcel.contender;
+    if (record != best_.record && !release()) return false;
+    if (record == best_.record && cost > best_.cost) return true;
+    if (cost < best_.cost) held_.clear();
+    best_ = {record, cost};
+    if (cost == 0) return output_.deliver(parcel);
+    budget_.require(2 * (held_.weight() + parcel.weight()), "holding a record's best hits until its end");
+    held_.append(parcel);
+    return true;
+  }
+
+  // Call it once more when the text has ended.
+  bool release() {
+    const bool wants_more = held_.count == 0 || output_.deliver(held_);
+    held_.clear();
+    return wants_more;
+  }
+
+ private:
+  Output& output_;
+  const MemoryBudget& budget_;
+  Parcel::Contender best_{~std::uint64_t{0}, 0};
+  Parcel held_;
+};
+
+}  // namespace warpmatch

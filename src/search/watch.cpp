@@ -1,0 +1,34 @@
+#include "search/watch.hpp"
+
+namespace warpmatch {
+
+void Watch::note(const Chunk& chunk, Parcel& parcel) const {
+  if (!observer_.record) return;
+  RecordCursor cursor(chunk);
+  for (u32 position = chunk.from; position < chunk.to;) {
+    const Record record = cursor.seek(position);
+    if (record.end > position) {
+      parcel.records.push_back(
+          {record.number, static_cast<std::uint64_t>(record.end + record.shift), std::string(cursor.name(record))});
+    }
+    position = record.next;
+  }
+}
+
+void Watch::deliver(const Parcel& parcel) {
+  for (const Parcel::Seen& record : parcel.records) {
+    if (open_ && open_->number != record.number) finish();
+    open_ = record;
+  }
+  if (!observer_.progress || parcel.input_bytes == 0) return;
+  done_ += parcel.input_bytes;
+  // What was taken is read second, so that a chunk which is taken in between counts twice, and not never.
+  const std::optional<std::uint64_t> remaining = source_.remaining();
+  observer_.progress(done_, remaining ? std::optional(*remaining + source_.taken()) : std::nullopt);
+}
+
+void Watch::finish() {
+  if (const auto record = std::exchange(open_, std::nullopt)) observer_.record(record->name, record->length);
+}
+
+}  // namespace warpmatch

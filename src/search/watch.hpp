@@ -1,0 +1,27 @@
+// Tells an Observer how far a search has come, and which records it has met.
+#pragma once
+
+#include <optional>
+
+#include "search/output.hpp"
+
+namespace warpmatch {
+
+class Watch {
+ public:
+  Watch(const Observer& observer, const ChunkSource& source) : observer_(observer), source_(source) {}
+
+  // For any thread, before it hands in any of the chunk's hits.
+  void note(const Chunk& chunk, Parcel& parcel) const;
+  // For each parcel, in order.
+  void deliver(const Parcel& parcel);
+  void finish();
+
+ private:
+  const Observer& observer_;
+  const ChunkSource& source_;
+  std::uint64_t done_ = 0;
+  std::optional<Parcel::Seen> open_;  // The last record so far, which later chunks may lengthen.
+};
+
+}  // namespace warpmatch
