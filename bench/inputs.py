@@ -12,11 +12,16 @@ from pathlib import Path
 ENGLISH_BYTES = 2 << 30
 GENOME_BASES = 3_100_000_000
 FASTA_WIDTH = 60
+SAMPLED_GUIDES = 1024
+BARCODE_LENGTH = 16
+WINDOW = 24
+READ_LENGTH = 100
 
 SOURCES = {
     "dict-gcide": "usr/share/dictd/gcide.dict.dz",
     "wamerican-huge": "usr/share/dict/american-english-huge",
     "augustus-doc": "usr/share/doc/augustus/tutorial/data/chr2R.fa",
+    "smalt-examples": "usr/share/doc/smalt/test/data/hs37chrXtrunc.fa.gz",
 }
 
 
@@ -29,6 +34,21 @@ def repeat(unit: bytes, size: int) -> Iterator[bytes]:
 def wrap(letters: bytes) -> bytes:
     """The lines of a FASTA record."""
     return b"".join(letters[at : at + FASTA_WIDTH] + b"\n" for at in range(0, len(letters), FASTA_WIDTH))
+
+
+def read_fasta(path: Path) -> list[bytes]:
+    """Of a file with one line for each sequence."""
+    return path.read_bytes().split()[1::2]
+
+
+def random_bases(generator: random.Random, count: int) -> bytes:
+    return generator.randbytes(count).translate(b"ACGT" * 64)
+
+
+def with_one_edit(generator: random.Random, letters: bytes) -> bytes:
+    at = generator.randrange(len(letters))
+    dropped, added = generator.choice([(1, 1), (1, 0), (0, 1)])
+    return letters[:at] + random_bases(generator, added) + letters[at + dropped :]
 
 
 class Inputs:
@@ -67,6 +87,18 @@ class Inputs:
     def fly(self) -> bytes:
         return self.source("augustus-doc").partition(b"\n")[2].replace(b"\n", b"")
 
+    @cached_property
+    def plain_fly(self) -> bytes:
+        """Without its 100 N, which Sassy lets match anything."""
+        return self.fly.upper().replace(b"N", b"")
+
+    @cached_property
+    def chr_x(self) -> bytes:
+        return gzip.decompress(self.source("smalt-examples")).partition(b"\n")[2].replace(b"\n", b"")
+
+    def letters(self, source: str) -> bytes:
+        return self.fly if source == "fly" else self.chr_x
+
     def english(self, size: int | None = None) -> Path:
         size = size or len(self.dictionary)
         return self.write(f"english-{size}.txt", repeat(self.dictionary, size))
@@ -74,14 +106,17 @@ class Inputs:
     def fly_letters(self) -> Path:
         return self.write("fly.txt", [self.fly])
 
-    def genome(self, bases: int) -> Path:
-        """Each copy of the fly's chromosome is a record."""
-        whole = wrap(self.fly)
-        records = (
-            b">copy%d\n%s" % (number, whole if len(letters) == len(self.fly) else wrap(letters))
-            for number, letters in enumerate(repeat(self.fly, bases))
-        )
-        return self.write(f"genome-{bases}.fa", records)
+    def genome(self, bases: int, source: str = "fly") -> Path:
+        """Each copy of the chromosome is a record."""
+
+        def records() -> Iterator[bytes]:
+            chromosome = self.letters(source)
+            whole = wrap(chromosome)
+            for number, letters in enumerate(repeat(chromosome, bases)):
+                yield b">copy%d\n" % number
+                yield whole if len(letters) == len(chromosome) else wrap(letters)
+
+        return self.write(f"{source}-{bases}.fa", records())
 
     def word(self) -> Path:
         return self.write("word.txt", [b"language\n"])
@@ -90,13 +125,28 @@ class Inputs:
         candidates = re.findall(rb"^[a-z]{8,}\n", self.source("wamerican-huge"), re.MULTILINE)
         return self.write(f"words-{count}.txt", random.Random(count).sample(candidates, count))
 
-    def guides(self, count: int, length: int = 23) -> Path:
-        """Sampled from the fly."""
+    def guides(self, count: int, length: int = 23, source: str = "fly") -> Path:
+        """Up to 1,024 are sampled from the chromosome, and the rest are random."""
         generator = random.Random(count)
-        records: list[bytes] = []
-        while len(records) < count:
-            start = generator.randrange(len(self.fly) - length)
-            guide = self.fly[start : start + length].upper()
-            if b"N" not in guide:
-                records.append(b">guide%d\n%s\n" % (len(records), guide))
-        return self.write(f"guides-{count}x{length}.fa", records)
+        chromosome = self.letters(source)
+        guides: list[bytes] = []
+        while len(guides) < min(count, SAMPLED_GUIDES):
+            start = generator.randrange(len(chromosome) - length)
+            if b"N" not in (guide := chromosome[start : start + length].upper()):
+                guides.append(guide)
+        guides += [random_bases(generator, length) for _ in range(count - len(guides))]
+        return self.write(f"{source}-guides-{count}x{length}.fa", (b">guide%d\n%s\n" % at for at in enumerate(guides)))
+
+    def barcodes(self, count: int, reads: int) -> tuple[Path, Path]:
+        """Random barcodes, and reads that each hold one in their window: every other read, with an edit."""
+        generator = random.Random(count)
+        barcodes = [random_bases(generator, BARCODE_LENGTH) for _ in range(count)]
+
+        def read(number: int) -> bytes:
+            barcode = with_one_edit(generator, generator.choice(barcodes)) if number % 2 else generator.choice(barcodes)
+            letters = random_bases(generator, generator.randint(0, WINDOW - len(barcode))) + barcode
+            letters += random_bases(generator, READ_LENGTH - len(letters))
+            return b"@%d\n%s\n+\n%s\n" % (number, letters, b"I" * READ_LENGTH)
+
+        listed = self.write(f"barcodes-{count}.txt", [b"\n".join(barcodes), b"\n"])
+        return listed, self.write(f"reads-{count}-{reads}.fq", map(read, range(reads)))

@@ -3,7 +3,8 @@
 //   warpmatch_bench TEXT SIZE PATTERNS ERRORS bytes|dna CONTENDER...
 //
 // The text is repeated to SIZE bytes; under dna each copy is a record. A contender is hyperscan, edlib, or PLACE-CALL
-// with cpu, host (a GPU fed from pageable memory) or resident, and count or hits.
+// with cpu, host (a GPU fed from pageable memory) or resident, and count or hits. Settings may follow it, after
+// commas: engine=NAME, errors=N, threads=N, forward, hamming, and once for a contender that only checks the others.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -49,18 +50,34 @@ std::shared_ptr<gpu::Memory> upload(std::span<const std::byte> bytes) {
   return memory;
 }
 
+// What follows `,key=`, or the key itself for a flag; empty if it is not given.
+std::string setting(std::string_view name, const std::string& key) {
+  const std::size_t at = name.find("," + key);
+  if (at == std::string_view::npos) return {};
+  const std::string_view given = name.substr(at + 1, name.find(',', at + 1) - at - 1);
+  return std::string(given.substr(given.find('=') + 1));
+}
+
 Contender ours(const Workload& workload, std::string_view name) {
   SearchOptions options = workload.options;
+  if (const std::string engine = setting(name, "engine"); !engine.empty()) options.overrides.engine = engine;
+  if (const std::string k = setting(name, "errors"); !k.empty())
+    options.max_errors = static_cast<unsigned>(std::stoul(k));
+  if (const std::string j = setting(name, "threads"); !j.empty())
+    options.resources.threads = static_cast<unsigned>(std::stoul(j));
+  if (!setting(name, "forward").empty()) options.strands = Strands::forward;
+  if (!setting(name, "hamming").empty()) options.metric = Metric::hamming;
   options.resources.device = name.starts_with("cpu") ? "cpu" : "cuda";
   Text text = Column{workload.text, workload.offsets};
-  std::vector<std::shared_ptr<gpu::Memory>> resident;
   if (name.starts_with("resident")) {
-    resident = {upload(std::as_bytes(std::span(workload.text))), upload(std::as_bytes(std::span(workload.offsets)))};
+    static const std::array resident{upload(std::as_bytes(std::span(workload.text))),
+                                     upload(std::as_bytes(std::span(workload.offsets)))};
     const std::size_t records = workload.offsets.size() - 1;
     text = DeviceText{resident[0]->data(), workload.text.size(),
                       records > 1 ? reinterpret_cast<const std::int64_t*>(resident[1]->data()) : nullptr, records};
   }
-  return [searcher = Searcher(workload.patterns, options), text, resident, counts = name.ends_with("count")] {
+  return [searcher = Searcher(workload.patterns, options), text,
+          counts = name.substr(0, name.find(',')).ends_with("count")] {
     return counts ? Answer{.count = searcher.count(text)}
                   : Answer{.kind = Answer::Kind::hits, .our_hits = searcher.find_all(text)};
   };
@@ -103,10 +120,12 @@ void measure(const Workload& workload, const std::string& name) {
   const Contender contender = is_hyperscan      ? hyperscan(workload)
                               : name == "edlib" ? edlib(workload)
                                                 : ours(workload, name);
+  const double first_began = now();
   Answer answer = contender();  // Also warms up.
+  std::vector<double> seconds(setting(name, "once").empty() ? kRuns : 0);
+  const double first_seconds = now() - first_began;
   if (is_hyperscan)
     std::ranges::sort(answer.peer_hits, {}, [](const Hit& hit) { return std::pair(hit.end, hit.pattern); });
-  std::array<double, kRuns> seconds{};
   for (double& run : seconds) {
     const double began = now();
     const Answer again = contender();
@@ -118,7 +137,7 @@ void measure(const Workload& workload, const std::string& name) {
   std::ranges::sort(seconds);
   fmt::print(R"({{"name": "{}", "seconds": {}, "answer": {{{}}}}})"
              "\n",
-             name, seconds[kRuns / 2], describe(answer));
+             name, seconds.empty() ? first_seconds : seconds[kRuns / 2], describe(answer));
 }
 
 }  // namespace

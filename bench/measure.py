@@ -49,15 +49,14 @@ def time_process(
     command: Command,
     read_answer: Callable[[bytes], Mapping[str, int | str]] = whole_output,
     runs: int = RUNS,
-    first_ever: bool = False,
 ) -> Timing:
-    """The median of whole runs after one to warm up; or, if `first_ever`, with an empty kernel cache each time."""
+    """The median of whole runs after one to warm up. With no runs, the time of that one: the kernel cache is empty."""
     arguments = [str(argument) for argument in command]
     seconds = []
     with tempfile.TemporaryDirectory() as folder:
         rows = Path(folder) / "rows"
-        for run in range(runs + 1):
-            environment = {**os.environ, "XDG_CACHE_HOME": f"{folder}/{run if first_ever else 0}"}
+        environment = {**os.environ, "XDG_CACHE_HOME": folder}
+        for _ in range(runs + 1):
             with rows.open("wb") as file:
                 redirect = [(os.POSIX_SPAWN_DUP2, file.fileno(), 1)]
                 began = time.perf_counter()
@@ -65,7 +64,7 @@ def time_process(
                 seconds.append(time.perf_counter() - began)
             if status != 0:
                 raise SystemExit(f"{name} failed: {arguments}")
-        return Timing(name, statistics.median(seconds[1:]), read_answer(rows.read_bytes()))
+        return Timing(name, statistics.median(seconds[1:] or seconds), read_answer(rows.read_bytes()))
 
 
 def peak_memory(command: Command, feed: Iterable[bytes]) -> tuple[int, int]:

@@ -5,15 +5,19 @@ import re
 import subprocess
 from pathlib import Path
 
+import approximate
+import workloads
 from inputs import Inputs
-from workloads import WORKLOADS, Bench
+from workloads import Bench
+
+WORKLOADS = workloads.WORKLOADS | approximate.WORKLOADS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"default: all of {', '.join(WORKLOADS)}")
     parser.add_argument("--programs", type=Path, default=Path("build"), help="holds warpmatch and warpmatch_bench")
-    parser.add_argument("--inputs", type=Path, default=Path("build/inputs"), help="where 6 GB of inputs are kept")
+    parser.add_argument("--inputs", type=Path, default=Path("build/inputs"), help="where 35 GB of inputs are kept")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.workloads if name not in WORKLOADS]:
         parser.error(f"there is no workload {unknown[0]}")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inputs import ENGLISH_BYTES, GENOME_BASES, Inputs, repeat, wrap
-from measure import Command, Timing, check_agreement, peak_memory, time_calls, time_process, whole_output
+from measure import Command, Timing, check_agreement, peak_memory, time_calls, time_process
 
 
 def report(workload: str, timings: Sequence[Timing], work: int, unit: str) -> None:
@@ -45,12 +45,16 @@ class Bench:
         return [self.programs / "warpmatch", "find"]
 
     @property
+    def library(self) -> Command:
+        return [self.programs / "warpmatch_bench"]
+
+    @property
     def devices(self) -> list[str]:
         return ["cpu", "cuda"] if self.has_gpu else ["cpu"]
 
     def calls(self, search: Command, on_gpu: list[str], peer: str) -> list[Timing]:
         contenders = [*(on_gpu if self.has_gpu else []), "cpu-hits", peer]
-        return time_calls([self.programs / "warpmatch_bench", *search, *contenders])
+        return time_calls([*self.library, *search, *contenders])
 
     def in_english(self, workload: str, patterns: Path, on_gpu: list[str]) -> None:
         search: Command = [self.inputs.english(), ENGLISH_BYTES, patterns, 0, "bytes"]
@@ -93,23 +97,11 @@ class Bench:
             timings.append(time_process("ripgrep", ["rg", "-F", "--count-matches", *search], number))
         report("cold-word", timings, ENGLISH_BYTES, "GB/s")
 
-    def cold_guides(self) -> None:
-        count = 32
-        command: Command = [*self.find, "-k", 3, "-f", self.inputs.guides(count), self.inputs.genome(GENOME_BASES)]
-
-        def answer(output: bytes) -> Mapping[str, int | str]:
-            return {"count": output.count(b"\n") - 1, **whole_output(output)}
-
-        timings = [time_process(name, [*command, "--device", name], answer) for name in [*self.devices, "auto"]]
-        if self.has_gpu:
-            timings.append(time_process("cuda, first ever", [*command, "--device", "cuda"], answer, first_ever=True))
-        report("cold-guides", timings, 2 * count * GENOME_BASES, "G/s")
-
     def cold_mismatches(self) -> None:
         if not shutil.which("seqkit"):
             print("| cold-mismatches | seqkit is missing | | | |")
             return
-        count = 32
+        count = 64
         search: Command = ["-f", self.inputs.guides(count), self.inputs.genome(len(self.inputs.fly))]
         ours: Command = [*self.find, "-k", 3, "--metric", "hamming", "--format", "bed", *search]
         seqkit: Command = ["seqkit", "locate", "--quiet", "-j", len(os.sched_getaffinity(0))]
@@ -148,7 +140,6 @@ WORKLOADS: dict[str, Callable[[Bench], None]] = {
     "long": Bench.long,
     "cold-small": Bench.cold_small,
     "cold-word": Bench.cold_word,
-    "cold-guides": Bench.cold_guides,
     "cold-mismatches": Bench.cold_mismatches,
     "memory": Bench.memory,
 }

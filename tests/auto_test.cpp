@@ -25,6 +25,7 @@ class Unsized final : public ChunkSource {
     return source_.next(chunk, bytes, staging);
   }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return std::nullopt; }
+  [[nodiscard]] std::uint64_t taken() const override { return 0; }
   void cancel() override { source_.cancel(); }
 
  private:
@@ -42,12 +43,13 @@ class AutomaticSearch {
     io::FileSource file(input, plan_.margins());
     MemorySource memory(query_.records[0], plan_.margins());
     std::optional<Pipeline> pipeline;
+    const Observer observer;
     Unsized source(from_file ? static_cast<ChunkSource&>(file) : memory, [&] {
       pipeline.value().note(kCpuOrdinal, {0, now(), now()}, 100);
       while (gpus_.is_starting()) std::this_thread::yield();
     });
     HitOutput output(plan_.budget);
-    EXPECT_EQ(pipeline.emplace(SearchJob{plan_, sizes_, gpus_, source, output, "text"}).run(), nullptr);
+    EXPECT_EQ(pipeline.emplace(SearchJob{plan_, sizes_, gpus_, source, output, observer}).run(), nullptr);
     EXPECT_TRUE(std::ranges::equal(output.take(), oracle(query_), {}, {}, &Row::hit));
     return pipeline.value().tally();
   }

@@ -19,6 +19,8 @@ struct Shape {
   std::size_t errors;
   std::size_t filler;  // Between planted matches.
   std::size_t plants = 12;
+  // Changes a query, after which the plants are made.
+  void (*vary)(Random&, Query&) = nullptr;
 };
 
 std::string_view choose_letters(Random& random, SearchOptions& options) {
@@ -37,7 +39,7 @@ Query make_query(Random& random, const Shape& shape) {
   const std::string_view letters = choose_letters(random, options);
   options.max_errors = static_cast<unsigned>(random.between(shape.errors > 0 ? 1 : 0, shape.errors));
   options.metric = random.one_in(3) ? Metric::hamming : Metric::edit;
-  options.report = random.one_in(3) ? Report::ends : Report::sites;
+  options.report = random.pick({Report::sites, Report::sites, Report::ends, Report::best});
   const std::size_t least = std::max<std::size_t>(shape.least_length, options.max_errors + 1);
   for (std::size_t count = random.between(1, shape.patterns); count > 0; --count) {
     // Some share a prefix with an earlier one.
@@ -46,9 +48,10 @@ Query make_query(Random& random, const Shape& shape) {
     pattern += random.text(shape.length, letters);
     query.patterns.push_back(pattern.substr(0, random.between(least, shape.length)));
   }
+  if (shape.vary != nullptr) shape.vary(random, query);
   query.records.emplace_back();
   for (std::size_t count = random.between(1, shape.plants); count > 0; --count) {
-    std::string plant = query.patterns[random.below(query.patterns.size())];
+    std::string plant = query.patterns[random.below(query.patterns.size())] + options.pam;
     if (options.alphabet == Alphabet::dna && random.one_in(2)) plant = reverse_complement(plant);
     plant = random.mutate(plant, random.below(options.max_errors + 2), options.metric == Metric::edit, letters);
     const std::string filler = random.one_in(3) ? "" : random.text(random.below(shape.filler), letters) + '-';
@@ -58,6 +61,44 @@ Query make_query(Random& random, const Shape& shape) {
     if (cut < plant.size() || random.one_in(6)) query.records.push_back(plant.substr(cut));
   }
   return query;
+}
+
+void add_pam(Random& random, Query& query) {
+  query.options.alphabet = Alphabet::dna;
+  query.options.pam = random.pick({"NGG", "N", "TT", "NNGRRT"});
+  for (std::string& pattern : query.patterns) pattern = random.text(pattern.size(), random.pick({"ACGT"sv, "GT"sv}));
+}
+
+void add_window(Random& random, Query& query) {
+  const auto bound = [&](std::size_t most) { return static_cast<std::int64_t>(random.between(1, most)); };
+  const std::int64_t from = bound(30);
+  query.options.window = random.pick<Window>({{from},
+                                              {-bound(90)},
+                                              {{}, bound(90)},
+                                              {{}, -from},
+                                              {from, from + bound(90)},
+                                              {from, -bound(30)},
+                                              {-from - bound(90), -from},
+                                              {-bound(150), bound(150)}});
+}
+
+// Mutations then cut code points in two. Some sets have more code points than can have a byte each.
+void spell_in_utf8(Random& random, Query& query) {
+  query.options.alphabet = Alphabet::utf8;
+  query.options.strands = Strands::both;
+  const bool is_large = random.one_in(2);
+  const auto ideograph = [](std::size_t number) {
+    return std::string{'\xE4', static_cast<char>(0xB8 + (number / 64)), static_cast<char>(0x80 + (number % 64))};
+  };
+  for (std::string& pattern : query.patterns) {
+    for (std::size_t count = std::exchange(pattern, "").size(); count > 0; --count) {
+      pattern +=
+          is_large ? ideograph(127 * random.below(3)) : random.pick({"a", "K", "\u212A", "é", "É", "ς", "Σ", "𐐀", "𐐨"});
+    }
+  }
+  if (is_large) query.patterns.emplace_back();
+  for (std::size_t number = 0; is_large && number < 260; ++number) query.patterns.back() += ideograph(number);
+  if (random.one_in(4)) add_window(random, query);
 }
 
 class RandomQueries : public BackendTest {
@@ -73,6 +114,7 @@ class RandomQueries : public BackendTest {
       const std::vector<Carrier> carriers = carriers_for(query, is_gpu());
       for (const std::string& engine : engines_for(query)) {
         for (const bool is_cut_up : {false, true}) {
+          if (GetParam() == "emulator" && !random.one_in(3)) continue;  // It is that much slower.
           const std::size_t few = 1 + (expected.size() / 20);
           query.options.resources = {.device = device(), .threads = random.pick({1U, 3U})};
           query.options.overrides = {.engine = engine,
@@ -112,6 +154,35 @@ TEST_P(RandomQueries, PatternsLongerThanWhatIsScanned) {
 
 TEST_P(RandomQueries, VeryManyErrors) {
   compare({.rounds = 6, .patterns = 1, .least_length = 600, .length = 800, .errors = 300, .filler = 900, .plants = 2});
+}
+
+TEST_P(RandomQueries, GuidesWithAPam) {
+  compare({.rounds = 50, .patterns = 3, .least_length = 5, .length = 20, .errors = 4, .filler = 60, .vary = add_pam});
+}
+
+TEST_P(RandomQueries, Windows) {
+  compare(
+      {.rounds = 50, .patterns = 3, .least_length = 3, .length = 16, .errors = 2, .filler = 40, .vary = add_window});
+  compare({.rounds = 10, .patterns = 3, .least_length = 1, .length = 6, .errors = 0, .filler = 40, .vary = add_window});
+}
+
+TEST_P(RandomQueries, CodePoints) {
+  compare({.rounds = 30,
+           .patterns = 3,
+           .least_length = 4,
+           .length = 12,
+           .errors = 3,
+           .filler = 40,
+           .plants = 6,
+           .vary = spell_in_utf8});
+  compare({.rounds = 20,
+           .patterns = 6,
+           .least_length = 1,
+           .length = 4,
+           .errors = 0,
+           .filler = 40,
+           .plants = 6,
+           .vary = spell_in_utf8});
 }
 
 TEST_P(RandomQueries, TextsOfManyBlocks) {

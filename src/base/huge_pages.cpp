@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdint>
+#include <new>
 
 #include "base/arithmetic.hpp"
 
@@ -20,6 +21,15 @@ std::size_t offset_in_page(const void* address, std::size_t page) {
 }
 
 }  // namespace
+
+void* allocate_in_huge_pages(std::size_t bytes) {
+  const std::size_t alignment = bytes >= kHugePage / 4 ? kHugePage : kCacheLine;
+  bytes = round_up(bytes, alignment);
+  void* block = std::aligned_alloc(alignment, bytes);
+  if (block == nullptr) throw std::bad_alloc();
+  if (alignment == kHugePage) madvise(block, bytes, MADV_HUGEPAGE);
+  return block;
+}
 
 // Advice for only a part would split the block's mapping, and `realloc` could then no longer move it without copying.
 void prefer_huge_pages(void* block) {

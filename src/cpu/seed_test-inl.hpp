@@ -15,12 +15,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace warpmatch::HWY_NAMESPACE {
 
-// Lanes beyond the last candidate hold earlier ones, or zeros.
+// Lanes beyond the last candidate hold other entries, or zeros.
 struct SeedBatch {
-  static constexpr u32 kSize = 256;
-  std::array<u32, kSize> text_low{};
-  std::array<u32, kSize> text_high{};
-  std::array<u32, kSize> entries{};
+  static constexpr u32 kSize = 1024;  // It is tested once it has this many, and a vector more may have been added.
+  static constexpr u32 kAhead = 48;   // Candidates whose rows are on their way from memory.
+  using Column = std::array<u32, kSize + kAhead + 32>;
+  Column text_low{};
+  Column text_high{};
+  Column entries{};
+  Column offsets{};
 };
 
 // Bit i says whether candidate first + i passes. `first` is a multiple of 64, and `count` is from 1 to 64.
@@ -33,7 +36,10 @@ HWY_INLINE u64 passing_lanes(const SeedBatch& batch, const SeedRows* rows, u32 f
   constexpr std::size_t kCount = hn::MaxLanes(kTag);
   SeedRows gathered[kCount];
   HWY_UNROLL(16)
-  for (std::size_t lane = 0; lane < kCount; ++lane) gathered[lane] = rows[batch.entries[first + lane] / 2];
+  for (std::size_t lane = 0; lane < kCount; ++lane) {
+    gathered[lane] = rows[batch.entries[first + lane] / 2];
+    __builtin_prefetch(rows + (batch.entries[first + SeedBatch::kAhead + lane] / 2));
+  }
   hn::Vec<Words> low;
   hn::Vec<Words> high;
   hn::Vec<Words> wild;

@@ -82,34 +82,53 @@ class SlabScan {
   }
 
   // A lane takes a word of each plane, and notes which of its keys are present.
-  void look_up() {
+  HWY_NOINLINE void look_up() {
     passed_.resize(round_up(words_, kLanes) + 1);
     const SeedView view = view_;
     const u32 stride = table_.choice.shape.stride;
-    const auto one = hn::Set(kWords, 1);
-    const auto key_mask = hn::Set(kWords, (1U << view.key_length) - 1);
-    const auto key_length = hn::Set(kWords, view.key_length);
     for (u32 word = 1; word <= words_; word += kLanes) {
-      auto passed = hn::Zero(kWords);
-      for (u32 bit = 0; bit < kPlaneBits; bit += stride) {
-        const auto shift = hn::Set(kWords, bit);
-        const auto rest = hn::Set(kWords, 31 - bit);
-        auto key = hn::Zero(kWords);
-        HWY_UNROLL(4)
-        for (u32 i = 0; i < kPlanes; ++i) {
-          const u32 plane = kPlanes - 1 - i;
-          const auto next = hn::LoadU(kWords, &planes_[plane][word + 1]);
-          const auto bits =
-              hn::Or(hn::Shr(hn::LoadU(kWords, &planes_[plane][word]), shift), hn::Shl(hn::Add(next, next), rest));
-          key = hn::OrAnd(hn::Shl(key, key_length), bits, key_mask);
+      // Only with AVX-512 is a gather reliably faster than loading each lane.
+      if constexpr (kLanes >= 16) {
+        auto passed = hn::Zero(kWords);
+        for (u32 bit = 0; bit < kPlaneBits; bit += stride) {
+          const auto slot = slots_at(view, word, bit);
+          const auto present =
+              hn::GatherIndex(kWords, view.present, hn::BitCast(SignedWords(), hn::ShiftRight<5>(slot)));
+          const auto is_present = hn::TestBit(hn::Shr(present, hn::And(slot, hn::Set(kWords, 31))), hn::Set(kWords, 1));
+          passed = hn::IfThenElse(is_present, hn::Or(passed, hn::Set(kWords, 1U << bit)), passed);
         }
-        const auto slot = hn::Shr(hn::Mul(key, hn::Set(kWords, view.factor)), hn::Set(kWords, view.slot_shift));
-        const auto present = hn::GatherIndex(kWords, view.present, hn::BitCast(SignedWords(), hn::ShiftRight<5>(slot)));
-        passed = hn::Or(passed, hn::Shl(hn::And(hn::Shr(present, hn::And(slot, hn::Set(kWords, 31))), one), shift));
+        hn::StoreU(passed, kWords, &passed_[word]);
+      } else {
+        std::array<std::array<u32, kLanes>, kPlaneBits> slots;
+        for (u32 bit = 0; bit < kPlaneBits; bit += stride)
+          hn::StoreU(slots_at(view, word, bit), kWords, slots[bit].data());
+        std::array<u32, kLanes> passed{};
+        for (u32 bit = 0; bit < kPlaneBits; bit += stride) {
+          HWY_UNROLL(8)
+          for (u32 lane = 0; lane < kLanes; ++lane) {
+            const u32 slot = slots[bit][lane];
+            passed[lane] =
+                std::rotr(passed[lane] | ((view.present[slot / 32] >> (slot % 32)) & 1), static_cast<int>(stride));
+          }
+        }
+        std::ranges::copy(passed, &passed_[word]);
       }
-      hn::StoreU(passed, kWords, &passed_[word]);
     }
     passed_.resize(words_ + 1);
+  }
+
+  [[nodiscard]] HWY_INLINE hn::Vec<Words> slots_at(const SeedView& view, u32 word, u32 bit) const {
+    const auto key_mask = hn::Set(kWords, (1U << view.key_length) - 1);
+    auto key = hn::Zero(kWords);
+    HWY_UNROLL(4)
+    for (u32 i = 0; i < kPlanes; ++i) {
+      const u32* plane = &planes_[kPlanes - 1 - i][word];
+      const auto next = hn::LoadU(kWords, plane + 1);
+      const auto bits = hn::Or(hn::ShiftRightSame(hn::LoadU(kWords, plane), static_cast<int>(bit)),
+                               hn::ShiftLeftSame(hn::Add(next, next), static_cast<int>(31 - bit)));
+      key = hn::OrAnd(hn::ShiftLeftSame(key, static_cast<int>(view.key_length)), bits, key_mask);
+    }
+    return hn::ShiftRightSame(hn::Mul(key, hn::Set(kWords, view.factor)), static_cast<int>(view.slot_shift));
   }
 
   [[nodiscard]] HWY_INLINE u32 bits_at(u32 plane, u32 offset) const {
@@ -119,7 +138,7 @@ class SlabScan {
   }
 
   // Returns the number of candidates.
-  u64 find_buckets() {
+  HWY_NOINLINE u64 find_buckets() {
     const SeedView view = view_;
     passed_.push_back(0);
     std::size_t count = 0;
@@ -137,6 +156,7 @@ class SlabScan {
       const u32 slot = slot_of(view, key);
       const u32 before = view.present[slot / 32] & ((1U << (slot % 32)) - 1);
       bucket.begin = view.ranks[slot / 32] + static_cast<u32>(std::popcount(before));
+      __builtin_prefetch(view.buckets + bucket.begin, 0, 2);
     }
     u64 candidates = 0;
     for (Bucket& bucket : buckets_) {
@@ -148,8 +168,8 @@ class SlabScan {
   }
 
   // False if there are too many suspects to keep.
-  bool test_candidates() {
-    constexpr std::size_t kAhead = 8;
+  HWY_NOINLINE bool test_candidates() {
+    constexpr std::size_t kAhead = 16;
     suspects_.clear();
     merged_ = 0;
     const u32* entries = view_.entries;
@@ -158,16 +178,21 @@ class SlabScan {
       __builtin_prefetch(entries + buckets_[std::min(i + kAhead, buckets_.size() - 1)].begin);
       const auto [offset, begin, end] = buckets_[i];
       const u32 back = offset + view_.key_length - kPlaneBits;
-      const std::array<u64, 2> texts{bits_at(0, offset) | (u64{bits_at(1, offset)} << 32),
-                                     reverse_bits(bits_at(1, back) | (u64{bits_at(0, back)} << 32))};
-      for (u32 index = begin; index < end; ++index) {
-        const u32 entry = entries[index];
-        const u64 text = texts[entry & kLeftward];
-        batch_.text_low[size] = static_cast<u32>(text);
-        batch_.text_high[size] = static_cast<u32>(text >> 32);
-        batch_.entries[size] = entry;
-        offsets_[size] = offset;
-        if (++size == SeedBatch::kSize && !test_batch(std::exchange(size, 0))) return false;
+      const u64 reversed = reverse_bits(bits_at(1, back) | (u64{bits_at(0, back)} << 32));
+      const auto low = hn::Set(kWords, bits_at(0, offset));
+      const auto high = hn::Set(kWords, bits_at(1, offset));
+      const auto reversed_low = hn::Set(kWords, static_cast<u32>(reversed));
+      const auto reversed_high = hn::Set(kWords, static_cast<u32>(reversed >> 32));
+      // Whole vectors are copied, and the next bucket overwrites what was too much.
+      for (u32 index = begin; index < end; index += kLanes) {
+        const auto found = hn::LoadU(kWords, entries + index);
+        const auto is_leftward = hn::TestBit(found, hn::Set(kWords, kLeftward));
+        hn::StoreU(hn::IfThenElse(is_leftward, reversed_low, low), kWords, &batch_.text_low[size]);
+        hn::StoreU(hn::IfThenElse(is_leftward, reversed_high, high), kWords, &batch_.text_high[size]);
+        hn::StoreU(found, kWords, &batch_.entries[size]);
+        hn::StoreU(hn::Set(kWords, offset), kWords, &batch_.offsets[size]);
+        size += std::min(end - index, kLanes);
+        if (size >= SeedBatch::kSize && !test_batch(std::exchange(size, 0))) return false;
       }
     }
     return test_batch(size);
@@ -178,7 +203,7 @@ class SlabScan {
       u64 bits = test_(batch_, view_.rows, first, std::min(size - first, 64U));
       for (; bits != 0; bits &= bits - 1) {
         const u32 index = first + static_cast<u32>(std::countr_zero(bits));
-        visit_suspects(view_, batch_.entries[index], origin_ + static_cast<int>(offsets_[index]), range_,
+        visit_suspects(view_, batch_.entries[index], origin_ + static_cast<int>(batch_.offsets[index]), range_,
                        [&](u64 suspect) {
                          u64& recent = recent_[member_of(suspect) % recent_.size()];
                          if (suspects_.size() <= recent || suspects_[recent] != suspect) {
@@ -207,9 +232,8 @@ class SlabScan {
   u32 words_ = 0;
   std::array<std::vector<u32>, kPlanes> planes_;
   std::vector<u32> passed_;
-  std::vector<Bucket> buckets_;
+  HugeVector<Bucket> buckets_;
   SeedBatch batch_;
-  std::array<u32, SeedBatch::kSize> offsets_{};
   std::vector<u64> suspects_;
   std::size_t merged_ = 0;
   std::array<u64, 256> recent_{};  // Where a member's last suspect may be, to drop most repeats early.

@@ -90,7 +90,8 @@ double seed_cost(const GroupTraits& group, const SeedChoice& choice, const tunin
   const double confirm = costs.suspect + (shape.has_gaps ? costs.confirm_step * steps * divide_up(rows, kWordRows) : 0);
   return (costs.plane * shape.planes) +
          ((lookup + (std::min(candidates * shape.stride, 1.0) * costs.bucket)) / shape.stride) +
-         (candidates * candidate_cost(shape, costs)) + (choice.suspects * confirm) + (choice.entries * costs.entry);
+         (candidates * candidate_cost(shape, costs)) + (choice.suspects * confirm) +
+         (choice.entries * costs.entry / group.text_bytes);
 }
 
 std::optional<SeedChoice> choose_seeds(const GroupTraits& group, std::optional<u32> allowance,

@@ -17,6 +17,7 @@ struct GroupTraits {
   bool has_gaps = false;
   u32 planes = kBasePlanes;
   double match_chance = 0;  // Of a symbol with a byte of the text.
+  double text_bytes = 0;    // That the time to build the tables is weighed against.
   u32 symbols = 0;          // That are different.
 };
 

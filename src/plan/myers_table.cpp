@@ -74,7 +74,7 @@ MyersTable::MyersTable(const Variants& variants, std::vector<u32> group, u32 err
   classes = static_cast<u32>(examples.size());
   const std::size_t size = round_up(members.size(), width) * classes * words;
   budget.require(used + (size * sizeof(u32)), "the patterns' tables");
-  masks.resize(size);
+  masks.resize(size, 0);
 
   const MyersView table = view();
   ClassesOfSymbol classes_of(variants.view(), std::move(examples));

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/huge_pages.hpp"
 #include "base/memory_budget.hpp"
 #include "core/myers.hpp"
 #include "plan/variants.hpp"
@@ -47,7 +48,7 @@ struct MyersTable {
   u32 classes = 0;
   u32 warm_up = 0;
   std::array<u8, 256> class_of{};
-  std::vector<u32> masks;
+  HugeVector<u32> masks;
 };
 
 }  // namespace warpmatch

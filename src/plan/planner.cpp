@@ -85,6 +85,8 @@ class ApproximatePlanner {
     common_.max_errors = options.max_errors;
     common_.has_gaps = options.max_errors > 0 && options.metric == Metric::edit;
     common_.planes = digits_.planes();
+    const bool has_short_window = options.window.to || options.window.from.value_or(0) < 0;
+    common_.text_bytes = has_short_window ? tuning::kUsualWindowedText : tuning::kUsualText;
     describe_symbols();
   }
 

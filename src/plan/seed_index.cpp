@@ -51,7 +51,7 @@ SeedIndex::SeedIndex(u32 key_bits, u64 expected_entries, std::size_t parts, unsi
   const u32 bin_bits =
       std::min({subtract_to_zero(bits_for(expected_entries), kEntriesPerBinBits), kMostBinBits, slot_bits - 5});
   bin_shift_ = slot_bits - bin_bits;
-  present_.resize(std::size_t{1} << slot_bits >> 5);
+  present_.resize(std::size_t{1} << slot_bits >> 5, 0);
   ranks_.resize(present_.size());
 
   std::vector<std::unique_ptr<Bins>> filled(parts);
@@ -70,10 +70,10 @@ SeedIndex::SeedIndex(u32 key_bits, u64 expected_entries, std::size_t parts, unsi
   std::partial_sum(first_ranks.begin(), first_ranks.end(), first_ranks.begin());
   std::partial_sum(first_entries.begin(), first_entries.end(), first_entries.begin());
 
-  bucket_count_ = first_ranks.back();
-  buckets_ = std::make_unique_for_overwrite<u32[]>(bucket_count_ + 1);
-  buckets_[bucket_count_] = first_entries.back();
-  entries_ = std::make_unique_for_overwrite<u32[]>(first_entries.back());
+  buckets_.resize(std::size_t{first_ranks.back()} + 1);
+  buckets_.back() = first_entries.back();
+  entries_.resize(std::size_t{first_entries.back()} + kSpareEntries);
+  std::fill(entries_.end() - kSpareEntries, entries_.end(), 0);
   for_each_part(bins, threads, [&](std::size_t bin) { place(filled, bin, first_ranks[bin], first_entries[bin]); });
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/huge_pages.hpp"
 #include "core/seeds.hpp"
 
 namespace warpmatch {
@@ -16,6 +17,8 @@ class SeedIndex {
  public:
   // Of the bins and the index together, while it is built.
   static constexpr u64 kBytesPerEntry = 20;
+  // Zeros after the last entry, so that any bucket can be read in whole vectors.
+  static constexpr u32 kSpareEntries = 16;
 
   // Collects the entries of one thread.
   class Bins {
@@ -45,8 +48,9 @@ class SeedIndex {
   [[nodiscard]] u32 slot_shift() const { return hash_.slot_shift; }
   [[nodiscard]] std::span<const u32> present() const { return present_; }
   [[nodiscard]] std::span<const u32> ranks() const { return ranks_; }
-  [[nodiscard]] std::span<const u32> buckets() const { return {buckets_.get(), bucket_count_ + 1}; }
-  [[nodiscard]] std::span<u32> entries() const { return {entries_.get(), buckets().back()}; }
+  [[nodiscard]] std::span<const u32> buckets() const { return buckets_; }
+  [[nodiscard]] std::span<const u32> entries() const { return std::span(entries_).first(buckets_.back()); }
+  [[nodiscard]] std::span<u32> entries() { return std::span(entries_).first(buckets_.back()); }
 
  private:
   using Parts = std::span<const std::unique_ptr<Bins>>;
@@ -58,11 +62,10 @@ class SeedIndex {
 
   SeedView hash_{};
   u32 bin_shift_;
-  std::vector<u32> present_;
-  std::vector<u32> ranks_;
-  std::size_t bucket_count_ = 0;
-  std::unique_ptr<u32[]> buckets_;
-  std::unique_ptr<u32[]> entries_;
+  HugeVector<u32> present_;
+  HugeVector<u32> ranks_;
+  HugeVector<u32> buckets_;
+  HugeVector<u32> entries_;
 };
 
 }  // namespace warpmatch

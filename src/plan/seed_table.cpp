@@ -89,8 +89,8 @@ void SeedTable::add_member(u32 member, std::span<const u8> symbols, const Digits
 // An exact seed is in about one bucket, so a bucket's rows can lie together in memory.
 void SeedTable::order_seeds_by_key() {
   constexpr u32 kUnplaced = ~0U;
-  std::vector<SeedRows> ordered_rows;
-  std::vector<u32> ordered_reaches;
+  HugeVector<SeedRows> ordered_rows;
+  HugeVector<u32> ordered_reaches;
   ordered_rows.reserve(rows.size());
   ordered_reaches.reserve(rows.size());
   for (u32& entry : index.entries()) {

@@ -1,7 +1,7 @@
 // Building the seeds of a group of variants; core/seeds.hpp describes them.
 #pragma once
 
-#include <vector>
+#include <utility>
 
 #include "plan/myers_table.hpp"
 #include "plan/seed_index.hpp"
@@ -40,8 +40,8 @@ class SeedTable {
   MyersTable scan;  // It confirms suspects, and takes over where seeds lose.
   SeedChoice choice;
   u32 block_shift;
-  std::vector<SeedRows> rows;
-  std::vector<u32> reaches;
+  HugeVector<SeedRows> rows;
+  HugeVector<u32> reaches;
   SeedIndex index;
 
  private:

@@ -20,7 +20,9 @@ constexpr std::size_t kScannedPerError = 4;        // this times k if that is mo
 constexpr unsigned kSpareBusyRows = 28;            // Beyond 2k, for costs that stay low by chance.
 constexpr double kLeastGainOfAPass = 0.05;         // A group is split only to save this share of its time.
 
-// Seeds.
+// Seeds. A plan is made before its text is known.
+constexpr double kUsualText = 200e6;
+constexpr double kUsualWindowedText = 20e6;
 constexpr double kMostSeedSpread = 256;  // A pattern whose ambiguous letters multiply its keys by more is scanned.
 constexpr std::size_t kSeedSlotsPerEntry = 32;
 constexpr unsigned kLeastSeedSlotBits = 17;  // So many fit in a core's first cache.
@@ -57,14 +59,14 @@ struct Costs {
   double candidate_cell;
   double suspect;
   double confirm_step;  // For a byte and a word.
-  double entry;         // Building it, shared among the bytes of a chromosome.
+  double entry;         // Building it.
 };
 // clang-format off
 constexpr Costs kCpuCosts{.myers_word = 0.8, .myers_packed_word = 0.3, .myers_pack = 8,
                           .nfa_set = 0.02, .nfa_row = 0.008, .nfa_state = 0.002, .nfa_gap_state = 0.004,
                           .nfa_lane = 64, .nfa_block = 256,
                           .plane = 0.03, .lookup = 0.6, .bucket = 6, .candidate = 2.5, .candidate_cell = 0.1,
-                          .suspect = 40, .confirm_step = 2.5, .entry = 2e-7};
+                          .suspect = 40, .confirm_step = 2.5, .entry = 40};
 constexpr Costs kGpuCosts{.myers_word = 6e-4, .myers_packed_word = 5.3e-4, .myers_pack = 4,
                           .nfa_set = 8e-5, .nfa_row = 1e-5, .nfa_state = 3e-6, .nfa_gap_state = 1e-5,
                           .nfa_lane = 96, .nfa_block = 3072,

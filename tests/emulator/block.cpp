@@ -1,8 +1,11 @@
+// Only a fiber's first switch uses ucontext, whose system calls would take most of the time.
+#undef _FORTIFY_SOURCE  // It refuses to jump to another stack.
 #include "emulator/block.hpp"
 
 #include <ucontext.h>
 
 #include <algorithm>
+#include <csetjmp>
 #include <deque>
 #include <vector>
 
@@ -21,13 +24,14 @@ struct Warp {
 };
 
 struct Fiber {
-  ucontext_t context{};
+  std::jmp_buf place{};
   std::array<char, std::size_t{128} << 10> stack{};
-  bool is_done = false;
+  bool is_done = true;
+  bool is_waiting = false;  // For a block, at its place.
 };
 
 struct Block {
-  ucontext_t scheduler{};
+  std::jmp_buf scheduler{};
   std::deque<Fiber> fibers;
   std::vector<Warp> warps;
   Barrier barrier;
@@ -40,53 +44,65 @@ struct Block {
 
 Block block;
 
+__attribute__((noinline)) void jump(std::jmp_buf& from, std::jmp_buf& to) {
+  if (_setjmp(from) == 0) _longjmp(to, 1);
+}
+
 void wait_at(Barrier& barrier, unsigned members) {
   block.has_moved = true;
   const unsigned generation = barrier.generation;
   if (++barrier.arrived == members) barrier = {0, generation + 1};
-  while (barrier.generation == generation) swapcontext(&block.fibers[block.current].context, &block.scheduler);
+  while (barrier.generation == generation) jump(block.fibers[block.current].place, block.scheduler);
 }
 
 void run_fiber() {
-  (*block.body)();
-  block.fibers[block.current].is_done = block.has_moved = true;
+  for (Fiber& fiber = block.fibers[block.current];; fiber.is_done = fiber.is_waiting = block.has_moved = true) {
+    jump(fiber.place, block.scheduler);
+    fiber.is_waiting = false;
+    (*block.body)();
+  }
 }
 
-void prepare(Fiber& fiber) {
+// A new fiber, or one that a hung block left behind, is started afresh.
+void prepare(unsigned thread) {
+  Fiber& fiber = block.fibers[block.current = thread];
   fiber.is_done = false;
-  getcontext(&fiber.context);
-  fiber.context.uc_stack = {.ss_sp = fiber.stack.data(), .ss_flags = 0, .ss_size = fiber.stack.size()};
-  fiber.context.uc_link = &block.scheduler;
-  makecontext(&fiber.context, run_fiber, 0);
+  if (fiber.is_waiting) return;
+  ucontext_t context{};
+  getcontext(&context);
+  context.uc_stack = {.ss_sp = fiber.stack.data(), .ss_flags = 0, .ss_size = fiber.stack.size()};
+  makecontext(&context, run_fiber, 0);
+  if (_setjmp(block.scheduler) == 0) setcontext(&context);
 }
 
 void resume(unsigned thread) {
   block.current = thread;
-  if (!block.fibers[thread].is_done) swapcontext(&block.scheduler, &block.fibers[thread].context);
+  if (!block.fibers[thread].is_done) jump(block.scheduler, block.fibers[thread].place);
 }
 
 }  // namespace
 
 bool run_block(unsigned threads, const std::function<void()>& body) {
-  block.fibers.resize(threads);
+  if (block.fibers.size() < threads) block.fibers.resize(threads);
   block.warps.assign(threads / kWarpLanes, {});
   block.barrier = {};
   block.body = &body;
   block.threads = threads;
   block.runs_backwards = !block.runs_backwards;  // A missing barrier shows in one order or the other.
-  std::ranges::for_each(block.fibers, prepare);
+  for (unsigned thread = 0; thread < threads; ++thread) prepare(thread);
   for (block.has_moved = true; block.has_moved;) {
     block.has_moved = false;
     for (unsigned i = 0; i < threads; ++i) resume(block.runs_backwards ? threads - 1 - i : i);
   }
-  return std::ranges::all_of(block.fibers, &Fiber::is_done);
+  return std::all_of(block.fibers.begin(), block.fibers.begin() + threads,
+                     [](const Fiber& fiber) { return fiber.is_done; });
 }
 
 unsigned thread_in_block() { return block.current; }
 
 void synchronize_block() { wait_at(block.barrier, block.threads); }
 
-std::array<std::uint64_t, kWarpLanes> exchange_in_warp(std::uint64_t value) {
+const std::array<std::uint64_t, kWarpLanes>& exchange_in_warp(std::uint64_t value) {
   Warp& warp = block.warps[block.current / kWarpLanes];
   auto& values = warp.values[warp.barrier.generation % 2];
   values[block.current % kWarpLanes] = value;

@@ -16,6 +16,6 @@ bool run_block(unsigned threads, const std::function<void()>& body);
 unsigned thread_in_block();
 void synchronize_block();
 // Waits for the whole warp, and returns what each lane brought.
-std::array<std::uint64_t, kWarpLanes> exchange_in_warp(std::uint64_t value);
+const std::array<std::uint64_t, kWarpLanes>& exchange_in_warp(std::uint64_t value);
 
 }  // namespace warpmatch::test

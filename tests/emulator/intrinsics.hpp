@@ -69,7 +69,7 @@ inline void __syncthreads() { test::synchronize_block(); }
 inline void __syncwarp() { test::exchange_in_warp(0); }
 
 inline unsigned __ballot_sync(unsigned /*lanes*/, bool vote) {
-  const auto votes = test::exchange_in_warp(vote ? 1 : 0);
+  const auto& votes = test::exchange_in_warp(vote ? 1 : 0);
   unsigned bits = 0;
   for (unsigned lane = 0; lane < votes.size(); ++lane) bits |= static_cast<unsigned>(votes[lane]) << lane;
   return bits;

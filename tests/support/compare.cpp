@@ -134,9 +134,11 @@ testing::AssertionResult finds(const Query& query, Carrier carrier, const std::v
   std::vector<Row> rows;
   Hits hits;
   std::uint64_t count = 0;
-  carry(query.records, carrier,
-        {[&](Text text) { rows = rows_of(searcher, text); }, [&](Text text) { hits = searcher.find_all(text); },
-         [&](Text text) { count = searcher.count(text); }});
+  std::vector<std::uint64_t> table;
+  carry(
+      query.records, carrier,
+      {[&](Text text) { rows = rows_of(searcher, text); }, [&](Text text) { hits = searcher.find_all(text); },
+       [&](Text text) { count = searcher.count(text); }, [&](Text text) { table = searcher.count_by_pattern(text); }});
 
   const auto failure = [&] { return testing::AssertionFailure() << describe(query, carrier) << ": "; };
   if (const auto [found, wanted] = std::ranges::mismatch(rows, expected); rows != expected) {
@@ -145,6 +147,9 @@ testing::AssertionResult finds(const Query& query, Carrier carrier, const std::v
   }
   if (!std::ranges::equal(hits, expected, {}, {}, &Row::hit)) return failure() << "find_all differs from find";
   if (count != expected.size()) return failure() << "counted " << count << " in place of " << expected.size();
+  std::vector<std::uint64_t> expected_table(query.patterns.size() * (query.options.max_errors + 1));
+  for (const Row& row : expected) ++expected_table[(row.hit.pattern * (query.options.max_errors + 1)) + row.hit.cost];
+  if (table != expected_table) return failure() << "count_by_pattern differs from find";
   return testing::AssertionSuccess();
 }
 

@@ -20,7 +20,7 @@ std::vector<std::string> engines_for(const Query& query);
 std::vector<Row> rows_of(const Searcher& searcher, Text text);
 std::vector<std::string> to_strings(const std::vector<Row>& rows);
 
-// Whether `find`, `find_all` and `count` all give these rows.
+// Whether `find`, `find_all`, `count` and `count_by_pattern` all give these rows.
 testing::AssertionResult finds(const Query& query, Carrier carrier, const std::vector<Row>& expected);
 
 // Whether the check is true in a forked child.

@@ -2,10 +2,10 @@
 #include "base/formatted.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <map>
 #include <tuple>
+#include <utility>
 
 namespace warpmatch::test {
 namespace {
@@ -32,34 +32,73 @@ std::string run_lengths(const std::string& steps) {
   return cigar;
 }
 
-// One strand of one pattern in one record.
+// A text as its symbols, each of one or more bytes.
+using Symbols = std::vector<std::string>;
+
+// By the Unicode standard's table of well-formed sequences; 1 for an invalid byte.
+std::size_t sequence_length(const std::string& bytes) {
+  const auto is_in = [&](std::size_t at, int least, int most) {
+    return at < bytes.size() && static_cast<unsigned char>(bytes[at]) >= least &&
+           static_cast<unsigned char>(bytes[at]) <= most;
+  };
+  const std::size_t length = is_in(0, 0xC2, 0xDF) ? 2 : is_in(0, 0xE0, 0xEF) ? 3 : is_in(0, 0xF0, 0xF4) ? 4 : 1;
+  bool is_valid = is_in(1,
+                        bytes[0] == '\xE0'   ? 0xA0
+                        : bytes[0] == '\xF0' ? 0x90
+                                             : 0x80,
+                        bytes[0] == '\xED'   ? 0x9F
+                        : bytes[0] == '\xF4' ? 0x8F
+                                             : 0xBF);
+  for (std::size_t at = 2; at < length; ++at) is_valid = is_valid && is_in(at, 0x80, 0xBF);
+  return is_valid ? length : 1;
+}
+
+Symbols split(const std::string& text, Alphabet alphabet) {
+  Symbols symbols;
+  for (std::size_t at = 0; at < text.size(); at += symbols.back().size()) {
+    symbols.push_back(text.substr(at, alphabet == Alphabet::utf8 ? sequence_length(text.substr(at, 4)) : 1));
+  }
+  return symbols;
+}
+
+// Of the letters beyond ASCII, it knows those that the tests use; from Unicode's CaseFolding.txt.
+std::string fold(const std::string& symbol, Alphabet alphabet) {
+  static const std::map<std::string, std::string> kFolded{{"É", "é"}, {"Σ", "σ"}, {"ς", "σ"},      {"Ж", "ж"},
+                                                          {"ẞ", "ß"}, {"ſ", "S"}, {"\u212A", "K"}, {"𐐀", "𐐨"}};
+  if (symbol.size() == 1) return {upper(symbol[0])};
+  return alphabet == Alphabet::utf8 && kFolded.contains(symbol) ? kFolded.at(symbol) : symbol;
+}
+
+// One pattern, as given, in one text. A row has no text yet, and a letter for each step in place of its CIGAR.
 class Comparison {
  public:
   Comparison(const std::string& pattern, const std::string& text, const SearchOptions& options)
-      : pattern_(pattern), text_(text), options_(options) {
-    for (std::size_t byte = 0; byte < 256; ++byte) {
-      if (text.find(static_cast<char>(byte)) == std::string::npos) continue;
-      for (const char symbol : pattern) differs_[byte].push_back(matches(static_cast<char>(byte), symbol) ? 0 : 1);
+      : pattern_(split(pattern, options.alphabet)), text_(split(text, options.alphabet)), options_(options) {
+    for (const std::string& in_text : text_) {
+      const auto [known, is_new] = known_.try_emplace(in_text);
+      for (std::size_t i = 0; is_new && i < pattern_.size(); ++i)
+        known->second.push_back(matches(in_text, pattern_[i]) ? 0 : 1);
+      differs_.push_back(&known->second);
+      positions_.push_back(positions_.back() + in_text.size());
     }
   }
 
   [[nodiscard]] std::vector<Row> rows() const { return options_.metric == Metric::hamming ? windows() : edits(); }
 
  private:
-  [[nodiscard]] bool matches(char in_text, char in_pattern) const {
-    if (options_.alphabet == Alphabet::dna) return is_subset_of_bases(in_text, in_pattern);
-    return options_.ignore_case ? upper(in_text) == upper(in_pattern) : in_text == in_pattern;
+  [[nodiscard]] bool matches(const std::string& in_text, const std::string& in_pattern) const {
+    if (options_.alphabet == Alphabet::dna) return is_subset_of_bases(in_text[0], in_pattern[0]);
+    return options_.ignore_case ? fold(in_text, options_.alphabet) == fold(in_pattern, options_.alphabet)
+                                : in_text == in_pattern;
   }
 
   [[nodiscard]] std::size_t differs(std::size_t in_text, std::size_t in_pattern) const {
-    return differs_[static_cast<unsigned char>(text_[in_text])][in_pattern];
+    return (*differs_[in_text])[in_pattern];
   }
 
   [[nodiscard]] Row row(std::size_t start, std::size_t end, const std::string& steps) const {
     const auto cost = std::ranges::count_if(steps, [](char step) { return step != '='; });
-    return {{.start = start, .end = end, .cost = static_cast<std::uint16_t>(cost)},
-            text_.substr(start, end - start),
-            run_lengths(steps)};
+    return {{.start = positions_[start], .end = positions_[end], .cost = static_cast<std::uint16_t>(cost)}, "", steps};
   }
 
   [[nodiscard]] std::vector<Row> windows() const {
@@ -116,16 +155,72 @@ class Comparison {
     return row(at, end, {steps.rbegin(), steps.rend()});
   }
 
-  const std::string& pattern_;
-  const std::string& text_;
+  const Symbols pattern_;
+  const Symbols text_;
   const SearchOptions& options_;
-  std::array<std::vector<std::size_t>, 256> differs_;
+  std::map<std::string, std::vector<std::size_t>> known_;
+  std::vector<const std::vector<std::size_t>*> differs_;
+  std::vector<std::size_t> positions_{0};
 };
+
+// Every end of the guide that the PAM follows.
+std::vector<Row> rows_before_pam(const std::string& guide, const std::string& text, SearchOptions options) {
+  options.report = Report::ends;
+  std::vector<Row> rows;
+  for (Row& row : Comparison(guide, text, options).rows()) {
+    if (!std::ranges::equal(text.substr(row.hit.end, options.pam.size()), options.pam, is_subset_of_bases)) continue;
+    row.hit.end += options.pam.size();
+    row.cigar.append(options.pam.size(), '=');
+    rows.push_back(row);
+  }
+  return rows;
+}
+
+std::vector<Row> rows_on(Strand strand, const std::string& pattern, const std::string& text,
+                         const SearchOptions& options) {
+  if (options.pam.empty())
+    return Comparison(strand == Strand::reverse ? reverse_complement(pattern) : pattern, text, options).rows();
+  if (strand == Strand::forward) return rows_before_pam(pattern, text, options);
+  std::vector<Row> rows = rows_before_pam(pattern, reverse_complement(text), options);
+  for (Row& row : rows) {
+    row.hit.start = text.size() - std::exchange(row.hit.end, text.size() - row.hit.start);
+    std::ranges::reverse(row.cigar);
+  }
+  return rows;
+}
+
+// As Python slices.
+std::size_t place_of(std::int64_t bound, const std::string& record) {
+  return static_cast<std::size_t>(
+      std::clamp<std::int64_t>(bound < 0 ? bound + std::ssize(record) : bound, 0, std::ssize(record)));
+}
 
 std::vector<Strand> strands_of(const SearchOptions& options) {
   if (options.alphabet != Alphabet::dna) return {Strand::none};
   if (options.strands == Strands::both) return {Strand::forward, Strand::reverse};
   return {options.strands == Strands::forward ? Strand::forward : Strand::reverse};
+}
+
+std::vector<Row> rows_in(const std::string& record, const Query& query) {
+  const SearchOptions& options = query.options;
+  const std::size_t from = place_of(options.window.from.value_or(0), record);
+  const std::string slice =
+      record.substr(0, std::max(from, place_of(options.window.to.value_or(std::ssize(record)), record))).substr(from);
+  std::vector<Row> rows;
+  for (std::uint32_t pattern = 0; pattern < query.patterns.size(); ++pattern) {
+    for (const Strand strand : strands_of(options)) {
+      for (const auto& [hit, text, steps] : rows_on(strand, query.patterns[pattern], slice, options)) {
+        rows.push_back({{0, from + hit.start, from + hit.end, pattern, hit.cost, strand},
+                        slice.substr(hit.start, hit.end - hit.start),
+                        run_lengths(steps)});
+      }
+    }
+  }
+  if (options.report == Report::best && !rows.empty()) {
+    const auto least = std::ranges::min(rows, {}, [](const Row& row) { return row.hit.cost; }).hit.cost;
+    std::erase_if(rows, [&](const Row& row) { return row.hit.cost > least; });
+  }
+  return rows;
 }
 
 }  // namespace
@@ -140,28 +235,20 @@ std::string reverse_complement(const std::string& pattern) {
   const std::string from = "ACGTURYSWKMBDHVN";
   const std::string to = "TGCAAYRSWMKVHDBN";
   std::string result(pattern.rbegin(), pattern.rend());
-  for (char& letter : result) letter = to.at(from.find(upper(letter)));
+  for (char& letter : result) letter = from.find(upper(letter)) < to.size() ? to[from.find(upper(letter))] : letter;
   return result;
 }
 
 std::vector<Row> oracle(const Query& query) {
   std::vector<Row> rows;
   for (std::size_t record = 0; record < query.records.size(); ++record) {
-    for (std::uint32_t pattern = 0; pattern < query.patterns.size(); ++pattern) {
-      for (const Strand strand : strands_of(query.options)) {
-        const std::string& given = query.patterns[pattern];
-        const std::string searched = strand == Strand::reverse ? reverse_complement(given) : given;
-        for (Row& row : Comparison(searched, query.records[record], query.options).rows()) {
-          row.hit.record = record;
-          row.hit.pattern = pattern;
-          row.hit.strand = strand;
-          rows.push_back(std::move(row));
-        }
-      }
+    for (Row& row : rows_in(query.records[record], query)) {
+      row.hit.record = record;
+      rows.push_back(std::move(row));
     }
   }
   std::ranges::sort(rows, {}, [](const Row& row) {
-    return std::tuple(row.hit.record, row.hit.end, row.hit.pattern, row.hit.strand == Strand::reverse);
+    return std::tuple(row.hit.record, row.hit.end, row.hit.pattern, row.hit.strand == Strand::reverse, row.hit.start);
   });
   return rows;
 }

@@ -28,7 +28,6 @@ std::string to_string(const Row& row);
 
 std::string reverse_complement(const std::string& pattern);
 
-// For the alphabets `bytes` and `dna`.
 std::vector<Row> oracle(const Query& query);
 
 }  // namespace warpmatch::test
