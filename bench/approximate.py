@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import random
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -66,6 +67,18 @@ def engines(bench: Bench) -> None:
             contenders = [f"{place}{metric},engine={engine}" for engine in ("auto", "myers", "nfa", "seed")]
             timings = time_calls([*bench.library, *search, *contenders])
             report(f"engines: {count} guides, k {errors}", timings, 2 * count * bases, "G/s")
+
+
+def repeats(bench: Bench) -> None:
+    """Every position is a candidate for every guide, so seeds must give way to the scan."""
+    generator = random.Random(1)
+    listed = (b"A" * 12 + bytes(generator.choices(b"CGT", k=11)) + b"\n" for _ in range(1024))
+    patterns = bench.inputs.write("half-poly-a.txt", listed)
+    text = bench.inputs.write("poly-a.txt", [b"A" * 10**6, patterns.read_bytes()[:23]])
+    for place, bases in [("resident-count", 10**8), ("cpu-count", 4 * 10**6)][0 if bench.has_gpu else 1 :]:
+        contenders = [place, f"{place},engine=myers", f"{place},engine=seed,once"]
+        timings = time_calls([*bench.library, text, bases, patterns, 3, "dna", *contenders])
+        report("repeats", timings, 2 * 1024 * bases, "G/s")
 
 
 def one_pattern(bench: Bench) -> None:
@@ -187,5 +200,5 @@ def agreement(bench: Bench) -> None:
 
 WORKLOADS: dict[str, Callable[[Bench], None]] = {
     workload.__name__.replace("_", "-"): workload
-    for workload in (guides, nfa, engines, one_pattern, one_core, cold_guides, cold_counts, barcodes, auto, agreement)
+    for workload in (guides, nfa, engines, repeats, one_pattern, one_core, cold_guides, cold_counts, barcodes, auto, agreement)
 }

@@ -25,7 +25,7 @@ class Unsized final : public ChunkSource {
     return source_.next(chunk, bytes, staging);
   }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return std::nullopt; }
-  [[nodiscard]] std::uint64_t taken() const override { return 0; }
+  [[nodiscard]] std::optional<std::uint64_t> size() const override { return std::nullopt; }
   void cancel() override { source_.cancel(); }
 
  private:

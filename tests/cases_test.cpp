@@ -113,6 +113,7 @@ TEST_P(Cases, GiveTheOraclesHits) {
     for (const std::string& engine : engines_for(query)) {
       for (const Carrier carrier : carriers_for(query, is_gpu())) {
         for (const unsigned chunk_size : {0U, 1U, 5U}) {
+          if (GetParam() == "emulator" && chunk_size == 1 && carrier > Carrier::gpu_memory) continue;  // For time.
           query.options.resources = {.device = device(), .threads = 2};
           query.options.overrides = {.engine = engine, .chunk_size = chunk_size, .hit_buffer = chunk_size / 5};
           ASSERT_TRUE(finds(query, carrier, expected)) << name;

@@ -49,6 +49,41 @@ TEST_F(Command, FindsGuidesOnBothStrands) {
   EXPECT_EQ(run("cat genome.fa.gz | warpmatch find -ck1 -f guides.fa - genome.fa.gz"), "4\n");
 }
 
+TEST_F(Command, PrintsEachFormat) {
+  EXPECT_EQ(run("warpmatch find -k 1 --count-by pattern -f guides.fa -e TTTTTTT genome.fa.gz genome.fa.gz"),
+            "pattern cost0 cost1\nguide 2 2\nTTTTTTT 0 0\n");
+  EXPECT_EQ(run(R"(printf 'é"\\\t\033\377' >x; warpmatch find --format jsonl -f x x)"),
+            R"({"file":"x","record":"1","pattern":"é\"\\\t\u001b\\xff","strand":".","start":0,"end":7,"cost":0,)"
+            R"("match":"é\"\\\t\u001b\\xff","cigar":"7="})"
+            "\n");
+  EXPECT_EQ(run("cat genome.fa.gz | warpmatch find -k 1 --format sam --pam Na -e gauua --chunk-size 3"),
+            "@HD VN:1.6 SO:unsorted\n@PG ID:warpmatch PN:warpmatch\n@SQ SN:chr1 LN:11\n@SQ SN:chr2 LN:10\n"
+            "gauua 0 chr1 3 255 3=1X3= * 0 0 GATTANA * NM:i:1\n"
+            "gauua 16 chr2 1 255 2=1D5= * 0 0 TNTAATC * NM:i:1\n"
+            "gauua 16 chr2 2 255 7= * 0 0 TNTAATC * NM:i:0\n");
+}
+
+TEST_F(Command, WritesSamThatSamtoolsAccepts) {
+  if (!says("samtools --version", "htslib")) GTEST_SKIP() << "samtools is missing";
+  // More rows than are held in memory, and names that SAM would misread.
+  EXPECT_EQ(
+      run("{ printf '>empty\\n>*é\\n'; yes GATTACA | head -n 30000; } >t.fa; printf '>@%0300d\\nGATTACA\\n' 0 >p.fa\n"
+          "warpmatch find --format sam -f p.fa t.fa genome.fa.gz | samtools view -b | samtools view | cut -f 3 | uniq "
+          "-c | xargs"),
+      "30000 %2A%C3%A9 1 chr2\n");
+}
+
+TEST_F(Command, ShowsProgressOnlyOnATerminal) {
+  const std::string slow = "{ echo a; sleep 1.2; echo a; } | warpmatch find -c a";
+  EXPECT_EQ(run(slow), "2\n");
+  EXPECT_TRUE(says("TERM=xterm script -qc '" + slow + "' /dev/null", "MB in 0:0"));
+  // The reader holds up a search whose size is known.
+  EXPECT_TRUE(
+      says("yes | head -n 300000 >y; TERM=xterm script -qc 'warpmatch find y y --chunk-size 100K | { sleep 1.2; wc -l; "
+           "}' /dev/null",
+           " left"));
+}
+
 TEST_F(Command, FindsWordsInLines) {
   EXPECT_EQ(run("warpmatch find language notes.txt -i -k 1 --no-header"),
             "notes.txt 2 language . 0 8 0 language 8=\nnotes.txt 2 language . 13 20 1 Langage 4=1I3=\n");
@@ -77,18 +112,25 @@ TEST_F(Command, DoesNotSearchItsOwnOutput) {
 }
 
 TEST_F(Command, RefusesMistakes) {
-  for (const auto& [arguments, words] : {std::pair{"", "a command is needed"},
-                                         {"seek", "no command 'seek'"},
-                                         {"find", "a pattern is needed"},
-                                         {"find a --bogus", "--bogus is unknown"},
-                                         {"find a -k", "-k needs an argument"},
-                                         {"find a -k -1", "-k needs a whole number"},
-                                         {"find a -j 0", "from 1 up"},
-                                         {"find a --metric cosine", "one of edit, hamming"},
-                                         {"find a --max-memory 99999999999T", "needs a size"},
-                                         {"find -f -", "both the patterns and the text"},
-                                         {"find -k 7 -f guides.fa genome.fa.gz", "pattern 'guide'"},
-                                         {"find a notes.txt >/dev/full", "cannot write the output"}}) {
+  for (const auto& [arguments, words] :
+       {std::pair{"", "a command is needed"},
+        {"seek", "no command 'seek'"},
+        {"find", "a pattern is needed"},
+        {"find a --bogus", "--bogus is unknown"},
+        {"find a -k", "-k needs an argument"},
+        {"find a -k -1", "-k needs a whole number"},
+        {"find a -j 0", "from 1 up"},
+        {"find a --metric cosine", "one of edit, hamming"},
+        {"find a --max-memory 99999999999T", "needs a size"},
+        {"find a --window 5", "needs A:B"},
+        {"find a --window 1:2:3", "needs A:B"},
+        {"find a --pam ''", "such as NGG"},
+        {"find a -c --count-by pattern", "not both"},
+        {"find a --format sam notes.txt", "SAM holds only DNA"},
+        {"find A --format sam genome.fa.gz genome.fa.gz", "two records are called 'chr1'"},
+        {"find -f -", "both the patterns and the text"},
+        {"find -k 7 -f guides.fa genome.fa.gz", "pattern 'guide'"},
+        {"find a notes.txt >/dev/full", "cannot write the output"}}) {
     const std::string script = formatted("warpmatch {}", arguments);
     EXPECT_TRUE(says(script, words));
     EXPECT_TRUE(says(script, "\nexit 2"));

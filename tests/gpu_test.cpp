@@ -39,8 +39,6 @@ TEST_P(GpuText, IsRefusedWhereItCannotBeSearched) {
   };
   EXPECT_TRUE(is_refused(ErrorKind::request, "not in a GPU's memory", count({}, text.data())));
   EXPECT_TRUE(is_refused(ErrorKind::request, "device is cpu", count({.resources = {"cpu"}}, copy.data<char>())));
-  EXPECT_TRUE(
-      is_refused(ErrorKind::request, "utf8", count({.max_errors = 1, .alphabet = Alphabet::utf8}, copy.data<char>())));
 }
 
 // Each width of class, at both sides of its limit, and sets with too many bytes to pack.

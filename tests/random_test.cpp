@@ -114,7 +114,9 @@ class RandomQueries : public BackendTest {
       const std::vector<Carrier> carriers = carriers_for(query, is_gpu());
       for (const std::string& engine : engines_for(query)) {
         for (const bool is_cut_up : {false, true}) {
-          if (GetParam() == "emulator" && !random.one_in(3)) continue;  // It is that much slower.
+          // Forced seeds make a suspect of nearly every block, which takes the emulator long for long patterns.
+          const std::size_t odds = engine.starts_with("seed") && shape.errors > 10 ? shape.errors : 3;
+          if (GetParam() == "emulator" && !random.one_in(odds)) continue;
           const std::size_t few = 1 + (expected.size() / 20);
           query.options.resources = {.device = device(), .threads = random.pick({1U, 3U})};
           query.options.overrides = {.engine = engine,

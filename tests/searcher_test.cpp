@@ -84,6 +84,25 @@ TEST_P(Searching, UsageNamesTheDeviceThatScanned) {
   EXPECT_EQ(searcher.usage().devices[0].bytes, 4321);
 }
 
+TEST_P(Searching, TellsAnObserverOfEachRecordAndOfProgress) {
+  const std::vector<std::int64_t> offsets{0, 25, 25, 26, 40};
+  const std::string text(40, 'a');
+  const Searcher searcher(
+      {"b"}, {.window = {2, 4}, .resources = {.device = device(), .threads = 3}, .overrides = {.chunk_size = 10}});
+  std::string records;
+  std::string progress;
+  const Observer observer{[&](std::uint64_t done, auto total) {
+                            progress += std::to_string(done) + "/" + std::to_string(total.value_or(0)) + " ";
+                          },
+                          [&](std::string_view name, std::uint64_t length) {
+                            records.append(name).append(":" + std::to_string(length) + " ");
+                          }};
+  EXPECT_EQ(searcher.count(Column{text, offsets}, observer), 0);
+  EXPECT_EQ(records, "1:25 3:1 4:14 ");
+  EXPECT_EQ(progress, "10/40 20/40 30/40 40/40 ");
+  EXPECT_THROW((void)searcher.count(text, {[](auto, auto) { throw std::range_error("cancelled"); }}), std::range_error);
+}
+
 WM_RUN_ON(all_backends(), Searching);
 
 TEST(Searcher, WorksInAForkedChild) {

@@ -97,7 +97,8 @@ class ChunkSource {
   virtual bool next(Chunk& chunk, std::size_t bytes, Staging& staging) = 0;
   // Bytes of input not yet taken, where that is known or can be estimated.
   [[nodiscard]] virtual std::optional<std::uint64_t> remaining() const = 0;
-  [[nodiscard]] virtual std::uint64_t taken() const = 0;
+  // Likewise, of all the input.
+  [[nodiscard]] virtual std::optional<std::uint64_t> size() const = 0;
   // Whether `next` may wait for another process.
   [[nodiscard]] virtual bool may_block() const { return false; }
   // Makes `next` return false soon, even in threads that are waiting in it.

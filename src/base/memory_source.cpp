@@ -48,11 +48,6 @@ std::optional<std::uint64_t> MemorySource::remaining() const {
   return end_ - taken_;
 }
 
-std::uint64_t MemorySource::taken() const {
-  const std::lock_guard lock(mutex_);
-  return taken_ - begin_;
-}
-
 void MemorySource::cancel() {
   const std::lock_guard lock(mutex_);
   taken_ = end_;

@@ -16,7 +16,7 @@ class MemorySource final : public ChunkSource {
 
   bool next(Chunk& chunk, std::size_t bytes, Staging& staging) override;
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
-  [[nodiscard]] std::uint64_t taken() const override;
+  [[nodiscard]] std::optional<std::uint64_t> size() const override { return end_ - begin_; }
   void cancel() override;
 
  private:

@@ -11,7 +11,6 @@
 // counts its candidates and gives way to a scan.
 #pragma once
 
-#include "core/myers.hpp"
 #include "core/types.hpp"
 
 namespace warpmatch {
@@ -20,7 +19,6 @@ constexpr u32 kPlaneBits = 32;
 constexpr u32 kBasePlanes = 2;
 constexpr u32 kBytePlanes = 4;
 constexpr u32 kMaxSeedBudget = 7;
-constexpr u32 kMaxConfirmedWords = 32;  // Of a longer pattern, only the end is confirmed.
 
 // The bit of a byte that a plane holds. The first two tell A, C, G and T or U apart, and none sees ASCII's case.
 WM_INLINE constexpr u32 bit_of_plane(u32 plane) { return plane == 2 ? 0 : plane == 3 ? 3 : plane + 1; }
@@ -100,17 +98,6 @@ WM_INLINE void visit_suspects(const SeedView& table, u32 entry, int position, Ra
   for (i64 block = first >> table.block_shift; block <= last >> table.block_shift; ++block) {
     visit(suspect_of(static_cast<u32>(block), table.rows[entry / 2].member));
   }
-}
-
-WM_INLINE u32 confirmed_words(const MyersView& table) {
-  return table.words < kMaxConfirmedWords ? table.words : kMaxConfirmedWords;
-}
-
-// Where Myers' scan of the confirmed words begins, for these ends.
-WM_INLINE u32 confirm_from(const MyersView& table, Range ends) {
-  const u32 most = (kMaxConfirmedWords * kWordRows) + table.max_errors;
-  const u32 warm_up = table.warm_up < most ? table.warm_up : most;
-  return ends.from > warm_up ? ends.from - warm_up : 0;
 }
 
 }  // namespace warpmatch

@@ -1,48 +1,101 @@
-// The last step of core/seeds.hpp. Suspects are few, and each has its own pattern and text.
+// The last step of core/seeds.hpp, with a suspect to each lane.
 #include <array>
+#include <vector>
 
+#include "base/isa.hpp"
 #include "cpu/engines.hpp"
 
-namespace warpmatch::cpu {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/confirm.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h comes before any other Highway header.
+#include "cpu/myers_lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpmatch::HWY_NAMESPACE {
 namespace {
 
-template <bool kIsLong>
-void confirm_block(const MyersView& table, u32 member, Range ends, Scan& scan) {
-  const u32 variant = table.variants[member];
-  const u32 words = kIsLong ? confirmed_words(table) : 1;
-  const u32 first_rows = words < table.words ? kWordRows : first_word_rows(table, length_of(scan.patterns, variant));
-  std::array<Deltas, kIsLong ? kMaxConfirmedWords : 1> column{};
-  std::fill_n(column.begin(), words, Deltas{~0U, 0});
-  column[0].plus <<= kWordRows - first_rows;
-  u32 cost = first_rows + ((words - 1) * kWordRows);
+using ClassOffsets = std::array<u32, 256>;  // For each byte, from a variant's first mask to its class's.
 
-  const u32* masks = table.masks + mask_index(table, member, 0, table.words - words);
-  const std::size_t class_stride = std::size_t{table.words} * table.width;
-  for (u32 position = confirm_from(table, ends); position < ends.to; ++position) {
-    const u32* mask = masks + (table.class_of[scan.text[position]] * class_stride);
-    Deltas horizontal{};
-    for (u32 word = 0; word < words; ++word, mask += table.width) horizontal = advance(column[word], *mask, horizontal);
-    cost += (horizontal.plus >> 31) - (horizontal.minus >> 31);
-    if (cost <= table.max_errors && position >= ends.from) scan.report({position + 1, variant, cost});
+class SuspectReader {
+ public:
+  SuspectReader(const MyersView& table, const ClassOffsets& offsets, const u8* text, const Lanes& lanes)
+      : starts_(hn::BitCast(kSigned, hn::LoadU(kWords, lanes.starts.data()))),
+        offsets_(offsets.data()),
+        text_(text),
+        masks_(table.masks),
+        width_(table.width) {
+    std::array<u32, kLanes> firsts{};
+    for (u32 lane = 0; lane < kLanes; ++lane)
+      firsts[lane] = static_cast<u32>(mask_index(table, lanes.members[lane], 0, 0));
+    firsts_ = hn::LoadU(kWords, firsts.data());
+  }
+
+  HWY_INLINE void seek(u32 step) {
+    Vector bytes = hn::GatherOffset(kWords, reinterpret_cast<const u32*>(text_ + step), starts_);
+    HWY_UNROLL(4)
+    for (auto& rows : rows_) {
+      const auto byte = hn::BitCast(kSigned, hn::And(bytes, hn::Set(kWords, 0xFF)));
+      rows = hn::BitCast(kSigned, hn::Add(firsts_, hn::GatherIndex(kWords, offsets_, byte)));
+      bytes = hn::ShiftRight<8>(bytes);
+    }
+  }
+  [[nodiscard]] HWY_INLINE Vector masks(u32 i, std::size_t word) const {
+    return hn::GatherIndex(kWords, masks_ + (word * width_), rows_[i]);
+  }
+
+ private:
+  hn::Vec<SignedWords> starts_;
+  Vector firsts_;
+  hn::Vec<SignedWords> rows_[kCutoffSteps]{};
+  const u32* offsets_;
+  const u8* text_;
+  const u32* masks_;
+  std::size_t width_;
+};
+
+void scan_suspects(const SeedTable& seed_table, std::span<const u64> suspects, Range range, cpu::Scan& scan) {
+  const SeedView seeds = seed_table.view();
+  const MyersView table = seed_table.scan.view();
+  ClassOffsets offsets{};
+  for (u32 byte = 0; byte < offsets.size(); ++byte)
+    offsets[byte] = static_cast<u32>(mask_index(table, 0, table.class_of[byte], 0));
+  Lanes lanes;
+  lanes.steps = round_up(std::min((1U << seeds.block_shift) + table.warm_up, scan.size), kCutoffSteps);
+  std::vector<u8> padded;
+  const u8* text = text_for(scan, lanes.steps, padded);
+  for (std::size_t first = 0; first < suspects.size(); first += kLanes) {
+    for (u32 lane = 0; lane < kLanes; ++lane) {
+      const bool is_spare = first + lane >= suspects.size();
+      const u64 suspect = suspects[is_spare ? first : first + lane];
+      const Range ends = ends_of(seeds, suspect, range);
+      lanes.members[lane] = member_of(suspect);
+      lanes.starts[lane] = start_for(table, scan, lanes.steps, ends.from);
+      lanes.ranges[lane] = is_spare ? Range{} : ends;
+    }
+    scan_lanes(table, lanes, SuspectReader(table, offsets, text, lanes), scan);
+  }
+}
+
+void confirm_suspects(const SeedTable& table, std::span<const u64> suspects, Range range, cpu::Scan& scan) {
+  if (suspects.empty()) return;
+  if (!table.scan.hamming) return scan_suspects(table, suspects, range, scan);
+  const SeedView seeds = table.view();
+  for (const u64 suspect : suspects) {
+    End end{ends_of(seeds, suspect, range).to, table.scan.members[member_of(suspect)], 0};
+    end.cost = count_mismatches(scan.patterns, end.variant, scan.text, end.position, table.scan.max_errors);
+    if (end.cost <= table.scan.max_errors) scan.report(end);
   }
 }
 
 }  // namespace
+}  // namespace warpmatch::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
-void confirm(const SeedTable& table, std::span<const u64> suspects, Range range, Scan& scan) {
-  const SeedView seeds = table.view();
-  const MyersView myers = table.scan.view();
-  for (const u64 suspect : suspects) {
-    const u32 member = member_of(suspect);
-    const Range ends = ends_of(seeds, suspect, range);
-    if (myers.hamming != 0) {
-      End end{ends.to, myers.variants[member], 0};
-      end.cost = confirmed_cost(myers, scan.patterns, scan.text, end);
-      if (end.cost <= myers.max_errors) scan.report(end);
-    } else {
-      (myers.words > 1 ? confirm_block<true> : confirm_block<false>)(myers, member, ends, scan);
-    }
-  }
+#if HWY_ONCE
+namespace warpmatch {
+void cpu::confirm(const SeedTable& table, std::span<const u64> suspects, Range range, Scan& scan) {
+  WM_DISPATCH(confirm_suspects)(table, suspects, range, scan);
 }
-
-}  // namespace warpmatch::cpu
+}  // namespace warpmatch
+#endif

@@ -1,11 +1,10 @@
-// Myers' bit vectors (core/myers.hpp) in SIMD lanes.
+// Myers' scan of a whole range.
 //
 // With many variants, each lane has its own and all read the same text. With few, all lanes have the same variant and
-// each reads its own stretch of the text. The lanes share one cut-off: a word is awake while any of them needs it.
+// each reads its own stretch of the text.
 // Worst case: every word is awake, for text x variants x words / lanes steps.
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <vector>
 
 #include "base/isa.hpp"
@@ -15,54 +14,16 @@
 #define HWY_TARGET_INCLUDE "cpu/myers.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h comes before any other Highway header.
-#include "base/simd-inl.hpp"
+#include "cpu/myers_lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace warpmatch::HWY_NAMESPACE {
 namespace {
 
-constexpr Words kWords;
-constexpr SignedWords kSigned;
-constexpr auto kLanes = static_cast<u32>(hn::MaxLanes(kWords));
-using Vector = hn::Vec<Words>;
-
-struct LaneDeltas {
-  Vector plus;
-  Vector minus;
-};
-
-// `advance` of core/myers.hpp, for each lane. Nothing lies above the first word.
-template <bool kIsFirst>
-HWY_INLINE void advance_lanes(LaneDeltas& vertical, Vector matching_rows, LaneDeltas& horizontal) {
-  const Vector plus_above = kIsFirst ? hn::Zero(kWords) : hn::ShiftRight<31>(horizontal.plus);
-  const Vector minus_above = kIsFirst ? hn::Zero(kWords) : hn::ShiftRight<31>(horizontal.minus);
-  const Vector free_from_left = hn::Or(matching_rows, vertical.minus);
-  const Vector free = hn::Or(matching_rows, minus_above);
-  const Vector sum = hn::Add(hn::And(free, vertical.plus), vertical.plus);
-  horizontal.plus = hn::Or(vertical.minus, hn::Not(hn::Or3(sum, vertical.plus, free)));
-  horizontal.minus = hn::And(vertical.plus, hn::Or(hn::Xor(sum, vertical.plus), free));
-  const Vector plus = hn::Or(hn::Add(horizontal.plus, horizontal.plus), plus_above);
-  const Vector minus = hn::Or(hn::Add(horizontal.minus, horizontal.minus), minus_above);
-  vertical.plus = hn::Or(minus, hn::Not(hn::Or(free_from_left, plus)));
-  vertical.minus = hn::And(plus, free_from_left);
-}
-
-HWY_INLINE u64 lanes_below(Vector values, u32 limit) {
-  return bits_of(kSigned, hn::Lt(hn::BitCast(kSigned, values), hn::Set(kSigned, static_cast<int>(limit))));
-}
-
-// What each lane searches. Step s reads the text at start + s.
-struct Assignment {
-  u32 steps = 0;
-  std::array<u32, kLanes> members{};
-  std::array<u32, kLanes> starts{};
-  std::array<Range, kLanes> ranges{};
-};
-
 // The masks for lanes that have a variant each.
 class PackReader {
  public:
-  PackReader(const MyersView& table, const cpu::Scan& scan, const Assignment& lanes)
+  PackReader(const MyersView& table, const cpu::Scan& scan, const Lanes& lanes)
       : text_(scan.text + lanes.starts[0]),
         last_(scan.size - 1 - lanes.starts[0]),
         class_of_(table.class_of),
@@ -90,7 +51,7 @@ class PackReader {
 // The masks for lanes that have a stretch each. All steps lie inside the text.
 class StretchReader {
  public:
-  StretchReader(const MyersView& table, const u8* text, const Assignment& lanes)
+  StretchReader(const MyersView& table, const u8* text, const Lanes& lanes)
       : starts_(hn::BitCast(kSigned, hn::LoadU(kWords, lanes.starts.data()))),
         words_(hn::Set(kWords, table.words)),
         text_(text),
@@ -119,108 +80,8 @@ class StretchReader {
   bool is_one_word_;
 };
 
-// The words below the first, and the cut-off.
-class LowerWords {
- public:
-  explicit LowerWords(const MyersView& table)
-      : words_(table.words), threshold_(table.max_errors + kCutoffSteps), state_(std::size_t{2} * kLanes * words_) {}
-
-  [[nodiscard]] bool all_awake() const { return awake_ == words_; }
-
-  // `cost` is always that of the last row that is awake.
-  HWY_INLINE void wake(Vector& cost) {
-    while (awake_ < words_ && lanes_below(cost, threshold_) != 0) {
-      store(awake_++, {hn::Set(kWords, ~0U), hn::Zero(kWords)});
-      cost = hn::Add(cost, hn::Set(kWords, kWordRows));
-    }
-  }
-
-  template <class Reader>
-  HWY_INLINE void advance(const Reader& reader, LaneDeltas (&horizontal)[kCutoffSteps]) {
-    for (std::size_t word = 1; word < awake_; ++word) {
-      LaneDeltas vertical = load(word);
-      HWY_UNROLL(4)
-      for (u32 i = 0; i < kCutoffSteps; ++i) advance_lanes<false>(vertical, reader.masks(i, word), horizontal[i]);
-      store(word, vertical);
-    }
-  }
-
-  HWY_INLINE void put_to_sleep(Vector& cost) {
-    for (; awake_ > 1; --awake_) {
-      const LaneDeltas vertical = load(awake_ - 1);
-      const Vector least = hn::Sub(cost, hn::PopulationCount(vertical.plus));
-      if (lanes_below(least, threshold_) != 0) break;
-      cost = hn::Add(least, hn::PopulationCount(vertical.minus));
-    }
-  }
-
- private:
-  [[nodiscard]] HWY_INLINE LaneDeltas load(std::size_t word) const {
-    return {hn::LoadU(kWords, &state_[2 * word * kLanes]), hn::LoadU(kWords, &state_[((2 * word) + 1) * kLanes])};
-  }
-  HWY_INLINE void store(std::size_t word, LaneDeltas vertical) {
-    hn::StoreU(vertical.plus, kWords, &state_[2 * word * kLanes]);
-    hn::StoreU(vertical.minus, kWords, &state_[((2 * word) + 1) * kLanes]);
-  }
-
-  std::size_t words_;
-  u32 threshold_;
-  std::size_t awake_ = 1;
-  std::vector<u32> state_;
-};
-
-HWY_NOINLINE void report_lanes(const MyersView& table, const Assignment& lanes, u32 step, const u32* costs, u64 bits,
-                               cpu::Scan& scan) {
-  for (; bits != 0; bits &= bits - 1) {
-    const auto lane = static_cast<std::size_t>(std::countr_zero(bits));
-    const u32 position = lanes.starts[lane] + step + 1;
-    if (!owns(lanes.ranges[lane], position)) continue;
-    End end{position, table.variants[lanes.members[lane]], costs[lane]};
-    end.cost = confirmed_cost(table, scan.patterns, scan.text, end);
-    if (end.cost <= table.max_errors) scan.report(end);
-  }
-}
-
-template <bool kIsLong, class Reader>
-HWY_INLINE void scan_words(const MyersView& table, const Assignment& lanes, Reader reader, cpu::Scan& scan) {
-  constexpr u32 kStepsBetweenSleeps = 16;
-  std::array<u32, kLanes> values{};
-  for (u32 lane = 0; lane < kLanes; ++lane) {
-    values[lane] =
-        ~0U << (kWordRows - first_word_rows(table, length_of(scan.patterns, table.variants[lanes.members[lane]])));
-  }
-  LaneDeltas first{hn::LoadU(kWords, values.data()), hn::Zero(kWords)};
-  Vector cost = hn::PopulationCount(first.plus);
-  LowerWords lower(table);
-  const u32 limit = table.max_errors + 1;
-  for (u32 step = 0; step < lanes.steps; step += kCutoffSteps) {
-    reader.seek(step);
-    LaneDeltas horizontal[kCutoffSteps]{};
-    HWY_UNROLL(4)
-    for (u32 i = 0; i < kCutoffSteps; ++i) advance_lanes<true>(first, reader.masks(i, 0), horizontal[i]);
-    if constexpr (kIsLong) {
-      if (step % kStepsBetweenSleeps == 0) lower.put_to_sleep(cost);
-      lower.wake(cost);
-      lower.advance(reader, horizontal);
-    }
-    HWY_UNROLL(4)
-    for (u32 i = 0; i < kCutoffSteps; ++i) {
-      cost = hn::Sub(hn::Add(cost, hn::ShiftRight<31>(horizontal[i].plus)), hn::ShiftRight<31>(horizontal[i].minus));
-      if (const u64 bits = lanes_below(cost, limit); HWY_UNLIKELY(bits != 0) && lower.all_awake()) {
-        hn::StoreU(cost, kWords, values.data());
-        report_lanes(table, lanes, step + i, values.data(), bits, scan);
-      }
-    }
-  }
-}
-
-template <class Reader>
-void scan_lanes(const MyersView& table, const Assignment& lanes, Reader reader, cpu::Scan& scan) {
-  table.words > 1 ? scan_words<true>(table, lanes, reader, scan) : scan_words<false>(table, lanes, reader, scan);
-}
-
 void scan_packs(const MyersView& table, cpu::Scan& scan) {
-  Assignment lanes;
+  Lanes lanes;
   lanes.starts.fill(subtract_to_zero(scan.range.from, table.warm_up));
   lanes.steps = scan.range.to - lanes.starts[0];
   for (u32 first = 0; first < table.count; first += kLanes) {
@@ -237,21 +98,18 @@ void scan_stretches(const MyersView& table, cpu::Scan& scan) {
   // An odd number of cache lines apart, the lanes use different cache sets.
   u32 stretch = divide_up(scan.range.to - scan.range.from, kLanes);
   if (stretch > kCacheLine * kCacheLine / 4) stretch = (divide_up(stretch, kCacheLine) | 1) * kCacheLine;
-  Assignment lanes;
+  Lanes lanes;
   lanes.steps = round_up(std::min(stretch + table.warm_up, scan.size), kCutoffSteps);
   std::vector<u8> padded;
-  if (scan.size < lanes.steps) {
-    padded.resize(lanes.steps);
-    std::copy_n(scan.text, scan.size, padded.begin());
-  }
+  const u8* text = text_for(scan, lanes.steps, padded);
   for (u32 lane = 0; lane < kLanes; ++lane) {
     const u32 from = std::min(scan.range.from + (lane * stretch), scan.range.to);
     lanes.ranges[lane] = {from, std::min(from + stretch, scan.range.to)};
-    lanes.starts[lane] = std::min(subtract_to_zero(from, table.warm_up), subtract_to_zero(scan.size, lanes.steps));
+    lanes.starts[lane] = start_for(table, scan, lanes.steps, from);
   }
   for (u32 member = 0; member < table.count; ++member) {
     lanes.members.fill(member);
-    scan_lanes(table, lanes, StretchReader(table, padded.empty() ? scan.text : padded.data(), lanes), scan);
+    scan_lanes(table, lanes, StretchReader(table, text, lanes), scan);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <vector>
 
 #include "base/isa.hpp"
@@ -28,6 +29,13 @@ constexpr auto kLanes = static_cast<u32>(hn::MaxLanes(kLongs));
 constexpr u32 kLaneBits = 64;
 constexpr u32 kAnyErrors = kMaxNfaErrors;  // As a shape: k is not a constant.
 
+// Broadcasting these from memory leaves the vector units free.
+constexpr auto kShifts = [] {
+  std::array<std::uint64_t, kLaneBits> shifts{};
+  std::iota(shifts.begin(), shifts.end(), 0);
+  return shifts;
+}();
+
 // Lane l owns the ends in (from + l x stretch, from + (l + 1) x stretch]. Its bitmaps begin `lead` before the first.
 class Slab {
  public:
@@ -37,7 +45,7 @@ class Slab {
         lead(table.longest + edge),
         table_(table),
         words_(((stretch + table.longest) / kLaneBits) + 3),
-        bitmaps_(std::size_t{table.sets} * words_ * kLanes) {
+        bitmaps_(std::size_t{table.sets} * words_ * kLanes, 0) {
     for (u32 set = 0; set < table.sets; set += kSetsPerTable) {
       for (u32 row = 0; row < 256; row += 16) {
         const std::span entries(table.sets_of_byte + (set / kSetsPerTable * 256) + row, 16);
@@ -60,10 +68,10 @@ class Slab {
   // The 64 bits of a set's bitmaps from `offset` on.
   [[nodiscard]] HWY_INLINE Vector bits(u32 set, u32 offset) const {
     const std::uint64_t* word = &bitmaps_[std::size_t{(set * words_) + (offset / kLaneBits)} * kLanes];
-    const auto shift = static_cast<int>(offset % kLaneBits);
-    const Vector next = hn::LoadU(kLongs, word + kLanes);
-    return hn::Or(hn::ShiftRightSame(hn::LoadU(kLongs, word), shift),
-                  hn::ShiftLeftSame(hn::Add(next, next), 63 - shift));
+    const auto shift = hn::Set(kLongs, kShifts[offset % kLaneBits]);
+    const Vector next = hn::Load(kLongs, word + kLanes);
+    return hn::Or(hn::Shr(hn::Load(kLongs, word), shift),
+                  hn::Shl(hn::Add(next, next), hn::Set(kLongs, kShifts[~offset % kLaneBits])));
   }
 
   const u32 stretch;
@@ -90,7 +98,7 @@ class Slab {
 
   const NfaView table_;
   const u32 words_;
-  std::vector<std::uint64_t> bitmaps_;
+  HugeVector<std::uint64_t> bitmaps_;
   std::array<std::vector<u8>, kMaxByteSets / kSetsPerTable> used_rows_;
 };
 

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "cpu/engines.hpp"
+#include "plan/tuning.hpp"
 
 namespace warpmatch::cpu {
 
@@ -16,6 +17,8 @@ class PaddedText {
 
   // kPiece bytes, of which those outside the text are 0. They last until the next call.
   WM_INLINE const u8* piece_at(i64 position) {
+    if (const i64 ahead = position + i64{tuning::kPrefetchBytes}; ahead >= 0 && ahead < size_)
+      __builtin_prefetch(text_ + ahead, 0, 2);
     if (position >= 0 && position + kPiece <= size_) return text_ + position;
     padded_.fill(0);
     const i64 from = std::max<i64>(position, 0);

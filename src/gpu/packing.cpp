@@ -44,9 +44,8 @@ template <int kBits>
 void pack_groups(const gpu::Packing& packing, std::string_view text, u8* out) {
   constexpr std::size_t kGroup = (gpu::packed_rows(kBits) + 1) * kRow;
   for (; text.size() >= kGroup; text.remove_prefix(kGroup), out += kGroup - kRow) {
-    // The processor's own prefetcher stops at each page.
     for (std::size_t at = 0; at < kGroup; at += kRow) {
-      __builtin_prefetch(&text[std::min(tuning::kPackPrefetchBytes + at, text.size() - 1)], 0, 2);
+      __builtin_prefetch(&text[std::min(tuning::kPrefetchBytes + at, text.size() - 1)], 0, 2);
     }
     pack_group<kBits>(packing, as_bytes(text.data()), out);
   }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/formatted.hpp"
+#include "gpu/kernels/jobs.hpp"
 #include "plan/tuning.hpp"
 
 namespace warpmatch::gpu {
@@ -45,7 +46,7 @@ std::vector<KernelSpec> specs_for(const auto& table, const Properties& propertie
 std::vector<KernelSpec> specs_for(const SeedTable& table, const Properties& properties) {
   const SeedShape& shape = table.choice.shape;
   const unsigned threads = block_threads(properties);
-  const u32 lanes = shape.has_gaps ? std::bit_ceil(confirmed_words(table.scan.view())) : 1;
+  const u32 lanes = shape.has_gaps ? std::bit_ceil(std::min(table.scan.words, kWarpSize)) : 1;
   return {{"seeds", "SeedJob", formatted("{}, {}, {}, {}", shape.planes, shape.stride, shape.budget(), shape.has_gaps),
            threads, properties.threads_per_processor / threads * 3 / 4},
           {"confirm", "SeedJob", std::to_string(lanes), threads},

@@ -25,7 +25,7 @@ std::unique_ptr<Parser> make_parser(InputFormat format) {
 FileSource::FileSource(Input& input, Margins margins)
     : file_(input.file), stream_(std::move(input.stream)), parser_(make_parser(input.format)), margins_(margins) {
   if (!stream_) fail(ErrorKind::request, "{}: a File can be searched only once", file_->name());
-  remaining_ = stream_->remaining().value_or(kUnknown);
+  size_ = remaining_ = stream_->remaining().value_or(kUnknown);
   is_parallel_ = !input.compressed && file_->remaining().value_or(0) >= kLeastParallelBytes;
   if (is_parallel_) {
     offset_ = file_->position() - stream_->head().size();
@@ -60,7 +60,6 @@ void FileSource::read_in_parallel(std::span<char>& out, Chunk& chunk, std::uniqu
   const std::uint64_t offset = offset_;
   out = out.first(std::min<std::uint64_t>(out.size(), remaining_));
   offset_ += out.size();
-  taken_ += out.size();
   chunk.last = (remaining_ -= out.size()) == 0;
   if (chunk.last) ended_ = true;
   lock.unlock();
@@ -78,8 +77,9 @@ void FileSource::read_in_turn(std::span<char>& out, Chunk& chunk, std::unique_lo
     chunk.last = got == 0;
   }
   out = out.first(size);
-  taken_ += size;
+  offset_ += size;
   remaining_ = stream_->remaining().value_or(kUnknown);
+  size_ = remaining_ == kUnknown ? kUnknown : offset_ + remaining_;
   if (chunk.last) ended_ = true;
   lock.unlock();
 }
@@ -128,10 +128,9 @@ void FileSource::stitch(const Piece& piece, const Parsed& parsed, Chunk& chunk) 
   tail_.record += parsed.records_begun;
 }
 
-std::optional<std::uint64_t> FileSource::remaining() const {
-  const std::uint64_t remaining = remaining_;
-  return remaining == kUnknown ? std::nullopt : std::optional(remaining);
-}
+std::optional<std::uint64_t> FileSource::remaining() const { return if_known(remaining_); }
+
+std::optional<std::uint64_t> FileSource::size() const { return if_known(size_); }
 
 void FileSource::cancel() {
   stop_from(0);

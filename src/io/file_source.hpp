@@ -23,12 +23,15 @@ class FileSource final : public ChunkSource {
 
   bool next(Chunk& chunk, std::size_t bytes, Staging& staging) override;
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
-  [[nodiscard]] std::uint64_t taken() const override { return taken_; }
+  [[nodiscard]] std::optional<std::uint64_t> size() const override;
   [[nodiscard]] bool may_block() const override { return !file_->size(); }
   void cancel() override;
 
  private:
   static constexpr std::uint64_t kUnknown = ~std::uint64_t{0};
+  static std::optional<std::uint64_t> if_known(std::uint64_t bytes) {
+    return bytes == kUnknown ? std::nullopt : std::optional(bytes);
+  }
 
   // The end of the record that the pieces so far have left open.
   struct Tail {
@@ -53,11 +56,11 @@ class FileSource final : public ChunkSource {
 
   std::mutex read_mutex_;
   bool is_parallel_ = false;
-  std::uint64_t offset_ = 0;
+  std::uint64_t offset_ = 0;  // Of the next piece.
   std::uint64_t sequence_ = 0;
   std::atomic<bool> ended_ = false;
   std::atomic<std::uint64_t> remaining_;
-  std::atomic<std::uint64_t> taken_ = 0;
+  std::atomic<std::uint64_t> size_;
 
   Turnstile parse_turnstile_;
   Turnstile stitch_turnstile_;

@@ -83,9 +83,10 @@ double seed_cost(const GroupTraits& group, const SeedChoice& choice, const tunin
   const u32 slot_bits = SeedIndex::slot_bits_for(key_bits, static_cast<u64>(choice.entries));
   const double collisions = slot_bits < key_bits ? choice.entries / static_cast<double>(u64{1} << slot_bits) : 0;
   const double candidates = choice.candidates + (collisions / shape.stride);
-  const double lookup = costs.lookup * (1 + (0.2 * subtract_to_zero(slot_bits, tuning::kLeastSeedSlotBits)));
+  const double lookup =
+      costs.lookup + (costs.lookup_per_bit * subtract_to_zero(slot_bits, tuning::kLeastSeedSlotBits + 1));
 
-  const u32 rows = std::min(group.shortest, kMaxConfirmedWords * kWordRows);
+  const u32 rows = std::min<u32>(group.shortest, tuning::kLeastScannedLength);
   const u32 steps = rows + shape.max_errors + (1U << SeedTable::block_shift_for(shape, rows));
   const double confirm = costs.suspect + (shape.has_gaps ? costs.confirm_step * steps * divide_up(rows, kWordRows) : 0);
   return (costs.plane * shape.planes) +

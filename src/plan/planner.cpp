@@ -113,17 +113,15 @@ class ApproximatePlanner {
 
  private:
   void describe_symbols() {
-    constexpr std::size_t kSample = 64 * kKiB;
     constexpr double kLeastMatchChance = 0.09;  // That of letters in words, which are far from independent.
-    std::array<double, 256> counts{};
-    const auto sample = variants_.symbols().first(std::min(variants_.symbols().size(), kSample));
-    for (const u8 symbol : sample) ++counts[symbol];
+    std::array<u32, 256> counts{};
+    for (const u8 symbol : variants_.symbols()) ++counts[symbol];
     double pairs = 0;
     for (const double count : counts) {
       pairs += count * (count - 1);
       common_.symbols += count > 0 ? 1 : 0;
     }
-    const auto size = static_cast<double>(sample.size());
+    const auto size = static_cast<double>(variants_.symbols().size());
     common_.match_chance = variants_.is_dna() ? 0.25 : std::clamp(pairs / (size * size), kLeastMatchChance, 0.5);
   }
 
@@ -173,7 +171,8 @@ class ApproximatePlanner {
     const GroupTraits group = traits_of(bands);
     const auto is_allowed = [&](Engine engine) { return wish_.engine == Engine::automatic || wish_.engine == engine; };
     std::optional<SeedChoice> seeds;
-    if (may_seed && is_allowed(Engine::seed))
+    constexpr std::uint64_t kMostMaskBytes = 4 * kGiB;  // Suspects fetch their masks by 31-bit indices.
+    if (may_seed && is_allowed(Engine::seed) && masks_bytes(group) < kMostMaskBytes)
       seeds = choose_seeds(group, wish_.allowance, budget_, used_ + masks_bytes(group));
     if (seeds && wish_.engine == Engine::seed) seeds->cpu_break_even = seeds->gpu_break_even = kNever;
 

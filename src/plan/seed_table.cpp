@@ -47,7 +47,7 @@ double SeedTable::bytes_needed(const SeedChoice& choice, std::size_t members) {
 // A block is long enough to be worth its warm-up, and the ends of one candidate lie in at most two.
 u32 SeedTable::block_shift_for(const SeedShape& shape, u32 pattern_length) {
   if (!shape.has_gaps) return 0;
-  const u32 rows = std::min(pattern_length, kMaxConfirmedWords * kWordRows);
+  const u32 rows = std::min<u32>(pattern_length, tuning::kLeastScannedLength);
   return static_cast<u32>(std::bit_width(std::max({tuning::kLeastSuspectBlock - 1, 2 * shape.max_errors, rows / 4})));
 }
 

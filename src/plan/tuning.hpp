@@ -54,6 +54,7 @@ struct Costs {
   double nfa_block;          // Bits that are abandoned together.
   double plane;              // For a byte.
   double lookup;             // For a key,
+  double lookup_per_bit;     // more for each doubling of a large index,
   double bucket;             // and if it is present.
   double candidate;
   double candidate_cell;
@@ -62,32 +63,34 @@ struct Costs {
   double entry;         // Building it.
 };
 // clang-format off
-constexpr Costs kCpuCosts{.myers_word = 0.8, .myers_packed_word = 0.3, .myers_pack = 8,
-                          .nfa_set = 0.02, .nfa_row = 0.008, .nfa_state = 0.002, .nfa_gap_state = 0.004,
+constexpr Costs kCpuCosts{.myers_word = 0.7, .myers_packed_word = 0.32, .myers_pack = 8,
+                          .nfa_set = 0.025, .nfa_row = 0.007, .nfa_state = 0.0006, .nfa_gap_state = 0.0014,
                           .nfa_lane = 64, .nfa_block = 256,
-                          .plane = 0.03, .lookup = 0.6, .bucket = 6, .candidate = 2.5, .candidate_cell = 0.1,
-                          .suspect = 40, .confirm_step = 2.5, .entry = 40};
-constexpr Costs kGpuCosts{.myers_word = 6e-4, .myers_packed_word = 5.3e-4, .myers_pack = 4,
-                          .nfa_set = 8e-5, .nfa_row = 1e-5, .nfa_state = 3e-6, .nfa_gap_state = 1e-5,
+                          .plane = 0.06, .lookup = 0.6, .lookup_per_bit = 0.15, .bucket = 15,
+                          .candidate = 2.5, .candidate_cell = 0.3, .suspect = 40, .confirm_step = 1, .entry = 40};
+constexpr Costs kGpuCosts{.myers_word = 6.5e-4, .myers_packed_word = 5.3e-4, .myers_pack = 4,
+                          .nfa_set = 9e-5, .nfa_row = 1.15e-5, .nfa_state = 1.7e-6, .nfa_gap_state = 5.5e-6,
                           .nfa_lane = 96, .nfa_block = 3072,
-                          .plane = 2e-4, .lookup = 3e-3, .bucket = 0.01, .candidate = 0.012, .candidate_cell = 4e-4,
-                          .suspect = 0.3, .confirm_step = 3e-3, .entry = 0};
+                          .plane = 2.5e-4, .lookup = 9.5e-4, .lookup_per_bit = 1e-3, .bucket = 0.02,
+                          .candidate = 0.03, .candidate_cell = 2e-3, .suspect = 0.3, .confirm_step = 3e-3, .entry = 0};
 // clang-format on
 
 // A chunk is sized to take this long on one core, or kGpuWorkFactor times as long if a GPU takes it.
 constexpr double kChunkNanoseconds = 10e6;
 constexpr double kGpuWorkFactor = 1000;
+constexpr double kResidentWorkFactor = 20;  // With much work a byte come many hits, for all threads to share [guides].
 constexpr std::size_t kLeastChunk = 4 * kKiB;
 constexpr std::size_t kChunkPerLead = 4;               // Bounds the work that margins repeat.
 constexpr std::size_t kCpuChunk = 512 * kKiB;          // Stays in the L2 cache between reading and scanning.
 constexpr std::size_t kGpuChunk = 2 * kMiB;            // Nearly fills the bus; more only takes longer to pin [words].
 constexpr std::size_t kResidentChunk = 256 * kMiB;     // Lets resolving overlap scanning [guide].
 constexpr std::size_t kResidentCountChunk = 2 * kGiB;  // A plain count has nothing to overlap [word].
-constexpr unsigned kResidentThreads = 4;
+constexpr std::size_t kLeastResidentChunk = 16 * kMiB;
+constexpr std::size_t kResidentBytesInFlight = kGiB;  // Sets the number of threads.
 
 // Buffers.
-constexpr std::size_t kHitBuffer = 256 * kKiB;        // In ends.
-constexpr std::size_t kPackPrefetchBytes = 4 * kKiB;  // [words]
+constexpr std::size_t kHitBuffer = 256 * kKiB;    // In ends.
+constexpr std::size_t kPrefetchBytes = 4 * kKiB;  // A core's own prefetcher stops at each page [words].
 constexpr std::size_t kParcelBytes = kMiB;
 constexpr std::size_t kMostKeptPerLane = 64 * kMiB;  // A GPU stream whose buffers have grown larger is not reused.
 constexpr std::size_t kQueuedParcelsPerThread = 4;

@@ -42,7 +42,7 @@ std::size_t Pipeline::chunk_size(bool on_gpu) const {
   const bool only_counts = job_.is_one_record && job_.output.detail() == Detail::count && job_.plan.ends_are_hits();
   if (only_counts) return job_.sizes.resident_count_chunk;
   // Each slot may fetch all of its chunk's text. Together they keep within half of the limit.
-  const std::size_t share = job_.plan.budget.limit() / 2 / (std::size_t{2} * tuning::kResidentThreads);
+  const std::size_t share = job_.plan.budget.limit() / 2 / (2 * job_.sizes.resident_workers());
   return std::min(job_.sizes.resident_chunk, std::max(share, job_.sizes.gpu_chunk));
 }
 
@@ -53,7 +53,7 @@ double Pipeline::share_of_text(const Chunk& chunk) const {
 
 void Pipeline::add_workers(std::size_t chunk_size) {
   std::uint64_t workers = job_.sizes.workers(job_.plan, job_.output.detail());
-  if (job_.scans_in_place()) workers = std::min<std::uint64_t>(workers, tuning::kResidentThreads);
+  if (job_.scans_in_place()) workers = std::min<std::uint64_t>(workers, job_.sizes.resident_workers());
   if (const auto remaining = job_.source.remaining()) workers = std::min(workers, 2 + (*remaining / chunk_size));
   workers_ = static_cast<unsigned>(workers);
   queue_.set_capacity(workers * tuning::kQueuedParcelsPerThread, job_.sizes.parcel);

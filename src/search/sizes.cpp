@@ -8,13 +8,12 @@
 namespace warpmatch {
 namespace {
 
-std::size_t chunk_size(const Plan& plan, double speed, std::size_t most) {
+std::size_t chunk_size(const Plan& plan, double speed, std::size_t most, std::size_t least = tuning::kLeastChunk) {
   if (const std::size_t forced = plan.options.overrides.chunk_size; forced != 0)
     return std::min(forced, kMaxForcedChunk);
   const double in_time = tuning::kChunkNanoseconds * speed / std::max(plan.nanoseconds_per_byte, tuning::kLiteralCost);
   const auto size = static_cast<std::size_t>(std::min(in_time, static_cast<double>(most)));
-  return std::max(
-      {size, tuning::kLeastChunk, tuning::kChunkPerLead * std::max(plan.margins().lead, plan.margins().trail)});
+  return std::max({size, least, tuning::kChunkPerLead * std::max(plan.margins().lead, plan.margins().trail)});
 }
 
 // Halves a size that the user has not chosen. False if it cannot.
@@ -29,7 +28,8 @@ bool shrink(std::size_t& size, std::size_t least, std::size_t forced = 0) {
 Sizes::Sizes(const Plan& plan)
     : cpu_chunk(chunk_size(plan, 1, tuning::kCpuChunk)),
       gpu_chunk(chunk_size(plan, tuning::kGpuWorkFactor, tuning::kGpuChunk)),
-      resident_chunk(chunk_size(plan, tuning::kGpuWorkFactor, tuning::kResidentChunk)),
+      resident_chunk(
+          chunk_size(plan, tuning::kResidentWorkFactor, tuning::kResidentChunk, tuning::kLeastResidentChunk)),
       resident_count_chunk(chunk_size(plan, tuning::kGpuWorkFactor, tuning::kResidentCountChunk)),
       hit_buffer(plan.options.overrides.hit_buffer != 0 ? std::min(plan.options.overrides.hit_buffer, kMaxEnds)
                                                         : tuning::kHitBuffer),
@@ -51,6 +51,11 @@ std::uint64_t Sizes::bytes_per_worker(const Plan& plan) const {
   const std::size_t copies = plan.makes_excerpts() ? 1 + Excerpt::kBytesPerByte : 1;
   return (2 * copies * (gpu_chunk + margins.lead + margins.trail)) + (hit_buffer * Resolver::kBytesPerEnd) +
          ((1 + tuning::kQueuedParcelsPerThread) * parcel) + (plan.has_gaps() ? plan.variants.count() * sizeof(u32) : 0);
+}
+
+std::size_t Sizes::resident_workers() const {
+  return tuning::kResidentBytesInFlight /
+         std::clamp(resident_chunk, tuning::kLeastResidentChunk, tuning::kResidentChunk);
 }
 
 unsigned Sizes::workers(const Plan& plan, Detail detail) const {

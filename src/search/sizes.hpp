@@ -14,6 +14,8 @@ struct Sizes {
 
   // At least 1.
   [[nodiscard]] unsigned workers(const Plan& plan, Detail detail) const;
+  // At most, for text that is scanned where it lies on a GPU.
+  [[nodiscard]] std::size_t resident_workers() const;
 
   std::size_t cpu_chunk;
   std::size_t gpu_chunk;

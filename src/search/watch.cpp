@@ -1,5 +1,8 @@
 #include "search/watch.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace warpmatch {
 
 void Watch::note(const Chunk& chunk, Parcel& parcel) const {
@@ -22,9 +25,8 @@ void Watch::deliver(const Parcel& parcel) {
   }
   if (!observer_.progress || parcel.input_bytes == 0) return;
   done_ += parcel.input_bytes;
-  // What was taken is read second, so that a chunk which is taken in between counts twice, and not never.
-  const std::optional<std::uint64_t> remaining = source_.remaining();
-  observer_.progress(done_, remaining ? std::optional(*remaining + source_.taken()) : std::nullopt);
+  const std::optional<std::uint64_t> size = source_.size();
+  observer_.progress(done_, size ? std::optional(std::max(*size, done_)) : std::nullopt);
 }
 
 void Watch::finish() {

@@ -58,7 +58,7 @@ std::map<std::string, HostKernel> all_kernels() {
     kernels[formatted("nfa<{}, false>", kErrors)] = kHost<NfaJob, nfa<kErrors, false>>;
     kernels[formatted("nfa<{}, true>", kErrors)] = kHost<NfaJob, nfa<kErrors, true>>;
   });
-  for_each_shape<std::bit_width(kMaxConfirmedWords)>(
+  for_each_shape<std::bit_width(kWarpSize)>(
       [&]<u32 kShift> { kernels[formatted("confirm<{}>", 1U << kShift)] = kHost<SeedJob, confirm<1U << kShift>>; });
   const auto add_seeds = [&]<u32 kStride, int kBudget> {
     const auto name = [](u32 planes, bool has_gaps) {

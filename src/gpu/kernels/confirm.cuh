@@ -1,6 +1,7 @@
 // The last step of core/seeds.hpp. A suspect has kLanes lanes, with a word of its pattern to each.
 //
 // They form a pipeline: a lane is one symbol behind the lane above it, which hands down its horizontal differences.
+// Of a pattern with more words than a warp has lanes, only the end is confirmed.
 #pragma once
 
 #include "gpu/kernels/common.cuh"
@@ -13,7 +14,7 @@ WM_INLINE void confirm_block(const SeedJob& job, u32 member, Range ends, Reporte
   constexpr u32 kAhead = 4;  // Masks that are fetched together, since none depends on the column.
   const MyersView& table = job.myers;
   const u32 variant = table.variants[member];
-  const u32 words = confirmed_words(table);
+  const u32 words = min(table.words, kLanes);
   const u32 lane = min(lane_index() % kLanes, words - 1);
   const u32 first_rows =
       words < table.words ? kWordRows : first_word_rows(table, length_of(job.scan.patterns, variant));
@@ -22,7 +23,7 @@ WM_INLINE void confirm_block(const SeedJob& job, u32 member, Range ends, Reporte
   u32 cost = first_rows + (lane * kWordRows);
 
   const u32* masks = table.masks + mask_index(table, member, 0, table.words - words + lane);
-  const u32 from = confirm_from(table, ends);
+  const u32 from = ends.from - min(ends.from, min(table.warm_up, (kLanes * kWordRows) + table.max_errors));
   const u32 length = ends.to - from;
   for (u32 step = 0; kLanes == 1 ? step < length : __ballot_sync(kAllLanes, step < length + words) != 0;
        step += kAhead) {
