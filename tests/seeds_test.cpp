@@ -134,12 +134,12 @@ TEST_P(Seeds, FindMatchesCutOffByTheTextsEdges) {
 
 TEST_P(Seeds, GiveWayToAScanOnlyInRepeats) {
   Random random(1);
-  Query query{{}, {random.text(3000)}, all_ends(3, Metric::edit)};
+  Query query{{random.text(23)}, {random.text(3000)}, all_ends(3, Metric::edit)};
   query.options.resources = {.device = device(), .threads = 1};
   for (int count = 0; count < 200; ++count) query.patterns.push_back(std::string(12, 'A') + random.text(11, "CGT"));
   for (const bool is_poly_a : {false, true}) {
     if (is_poly_a) query.records[0].assign(3000, 'A');
-    query.records[0] += query.patterns[7];
+    query.records[0] += query.patterns[is_poly_a ? 7 : 0];
     const Searcher searcher(PatternList(query.patterns), query.options);
     EXPECT_EQ(to_strings(rows_of(searcher, query.records[0])), to_strings(oracle(query)));
     EXPECT_EQ(searcher.usage().devices.at(0).bytes_too_repetitive > 0, is_poly_a);
