@@ -75,7 +75,7 @@ def repeats(bench: Bench) -> None:
     listed = (b"A" * 12 + bytes(generator.choices(b"CGT", k=11)) + b"\n" for _ in range(1024))
     patterns = bench.inputs.write("half-poly-a.txt", listed)
     text = bench.inputs.write("poly-a.txt", [b"A" * 10**6, patterns.read_bytes()[:23]])
-    for place, bases in [("resident-count", 10**8), ("cpu-count", 4 * 10**6)][0 if bench.has_gpu else 1 :]:
+    for place, bases in [("resident-count", 10**8), ("cpu-count", 10**6 * CORES)][0 if bench.has_gpu else 1 :]:
         contenders = [place, f"{place},engine=myers", f"{place},engine=seed,once"]
         timings = time_calls([*bench.library, text, bases, patterns, 3, "dna", *contenders])
         report("repeats", timings, 2 * 1024 * bases, "G/s")
@@ -165,12 +165,15 @@ def barcodes(bench: Bench) -> None:
 
 
 def auto(bench: Bench) -> None:
-    for size in (10**6, 10**7, 10**8, 10**9, 10**10):
-        searches: dict[str, Command] = {
-            "word": ["-f", bench.inputs.word(), bench.inputs.english(size)],
-            "guides": ["-k", 3, "-f", bench.inputs.guides(1024), bench.inputs.genome(size)],
-        }
-        for name, search in searches.items():
+    """The guides have more sizes, around the one where a GPU begins to pay."""
+    sizes = [10**power for power in range(6, 11)]
+    for name, more in [("word", []), ("guides", [15 * 10**8, 2 * 10**9])]:
+        for size in sorted(sizes + more):
+            search: Command = (
+                ["-f", bench.inputs.word(), bench.inputs.english(size)]
+                if name == "word"
+                else ["-k", 3, "-f", bench.inputs.guides(1024), bench.inputs.genome(size)]
+            )
             command: Command = [*bench.find, "-c", *search, "--device"]
             timings = [time_process(device, [*command, device], number) for device in [*bench.devices, "auto"]]
             report(f"auto: {name}, {size:,} bytes", timings, size, "GB/s")

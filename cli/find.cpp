@@ -19,6 +19,11 @@ std::string_view name_of(InputFormat format) {
   return format == InputFormat::raw ? "raw" : "lines";
 }
 
+bool is_called_fasta(std::string_view path) {
+  if (path.ends_with(".gz")) path.remove_suffix(3);
+  return path.ends_with(".fa") || path.ends_with(".fasta") || path.ends_with(".fna");
+}
+
 // Opens the files in turn. One that cannot be read is reported, and the others are still searched.
 class Files {
  public:
@@ -54,6 +59,11 @@ class Files {
       throw Error(ErrorKind::input, escape(path) + ": this file is also the output");
     File file(path, request_.input);
     if (request_.explain) remark(fmt::format("input: {} as {}\n", escape(path), name_of(file.format())));
+    if (request_.input == InputFormat::automatic && file.format() == InputFormat::lines && !file.empty() &&
+        is_called_fasta(path)) {
+      complain(fmt::format("warning: {} is not FASTA, so each line is searched alone; does it lack its '>' header?",
+                           escape(path)));
+    }
     if (request_.alphabet || file.empty()) return file;
     const bool is_dna = file.alphabet() == Alphabet::dna;
     if (!first_is_dna_) first_is_dna_ = is_dna;
@@ -83,7 +93,12 @@ Searcher make_searcher(const FindRequest& request, const File& first) {
   for (const auto& [text, is_file] : request.patterns)
     is_file ? patterns.add_file(text, file_options) : patterns.add(text);
   if (!request.alphabet) {
-    if (options.alphabet == Alphabet::utf8 && !patterns.is_utf8()) options.alphabet = Alphabet::bytes;
+    if (options.alphabet == Alphabet::utf8 && !patterns.is_utf8()) {
+      options.alphabet = Alphabet::bytes;
+      if (options.ignore_case || options.max_errors > 0)
+        complain(
+            "warning: a pattern is not UTF-8, so errors count bytes and -i folds only ASCII, as with --alphabet bytes");
+    }
     if (holds_sequences(first.format())) options.ignore_case = true;
   }
   return Searcher(std::move(patterns), options);
@@ -109,6 +124,7 @@ void run_find(std::span<char*> arguments) {
   std::optional<File> file = files.next();
   if (!file) leave(files.status());
   const Searcher searcher = make_searcher(request, *file);
+  for (const std::string& warning : searcher.warnings()) complain("warning: " + warning);
   if (request.explain) remark(searcher.explain());
 
   Results results(request, searcher);

@@ -16,7 +16,7 @@ Prints every hit of literal patterns, exactly or within k errors, one row each.
 Files may be lines, FASTA or FASTQ, plain or gzip. No FILE, or -, is standard input.
 Positions start at 0 and exclude the end. The exit status is 0, or 2 after an error.
 
-  warpmatch find -k 3 --pam NGG -f guides.fa genome.fa.gz
+  warpmatch find -k 3 --pam NGG -f spacers.fa genome.fa.gz
   warpmatch find -k 1 --report best --window :24 -f barcodes.txt reads.fq.gz
   warpmatch find -i -k 1 language notes.txt
 )";
@@ -62,6 +62,7 @@ OptionGroup matching_options(FindRequest& request) {
             }},
            {0, "pam", "LETTERS", "for dna: must follow each pattern without error, such as NGG",
             [&](const Argument& value) {
+              if (!search.pam.empty()) throw UsageError("give --pam once; IUPAC letters cover several, as NRG does");
               search.pam = value.text();
               if (search.pam.empty()) value.refuse("letters such as NGG");
             }},

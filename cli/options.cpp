@@ -102,7 +102,7 @@ std::vector<std::string> parse_options(std::span<char*> arguments, std::span<con
     if (code == '?') {
       const std::string given =
           optopt != 0 ? table.spelling(optopt) : escape(arguments[static_cast<std::size_t>(optind - 1)]);
-      throw UsageError("option " + given + " is unknown or ambiguous; a pattern that begins with a dash goes after -e");
+      throw UsageError("option " + given + " is unknown or ambiguous (if it is a pattern, put -e before it)");
     }
     if (code == kOperand) {
       operands.emplace_back(optarg);

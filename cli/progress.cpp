@@ -52,9 +52,9 @@ void ProgressBar::update(std::uint64_t done, std::optional<std::uint64_t> total)
   const double of_file = static_cast<double>(done) / static_cast<double>(std::max(done, *total));
   const double share = (before + (of_file * (static_cast<double>(sizes_before_[index_ + 1]) - before))) /
                        static_cast<double>(sizes_before_.back());
-  show_status(fmt::format("[{:<{}}] {:3.0f}% {}, {} left",
-                          std::string(static_cast<std::size_t>(share * kBarWidth), '#'), kBarWidth, share * 100, speed,
-                          as_clock(0.999 + (seconds * (1 - share) / share))));
+  show_status(fmt::format("{:3.0f}%, {} left [{:<{}}] {}", share * 100,
+                          as_clock(0.999 + (seconds * (1 - share) / share)),
+                          std::string(static_cast<std::size_t>(share * kBarWidth), '#'), kBarWidth, speed));
 }
 
 }  // namespace warpmatch::cli

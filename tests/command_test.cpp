@@ -106,6 +106,20 @@ TEST_F(Command, NeverLosesAStrandSilently) {
   EXPECT_TRUE(says("warpmatch find -c GATTACA notes.txt genome.fa.gz", "warning: genome.fa.gz looks like DNA"));
 }
 
+TEST_F(Command, WarnsOfLikelyMistakes) {
+  for (const auto& [script, words] :
+       {std::pair{"warpmatch find --pam NGG GAGTCCGAGCAGAAGAAGAAGGG genome.fa.gz", "already ends in the PAM"},
+        {"warpmatch find -k 1 --window -5: GATTACA genome.fa.gz", "window is too short"},
+        {"warpmatch find -f /dev/null genome.fa.gz", "no patterns"},
+        {"printf '>g 1\\nAA\\n>g 2\\nCC\\n' >p.fa; warpmatch find -f p.fa genome.fa.gz", "patterns are called 'g'"},
+        {"echo ACGT >t.fa; warpmatch find AC t.fa", "lack its '>' header"},
+        {"printf 'caf\\351' >p; warpmatch find -i -f p notes.txt", "a pattern is not UTF-8"}}) {
+    EXPECT_TRUE(says(script, words));
+  }
+  EXPECT_EQ(run("warpmatch find -c -k 1 --window -6: GATTACA genome.fa.gz"), "0\n");
+  EXPECT_EQ(run("warpmatch find -c --pam NGG GAGTCCGAGCAGAAGAAGGG genome.fa.gz"), "0\n");
+}
+
 TEST_F(Command, DoesNotSearchItsOwnOutput) {
   EXPECT_EQ(run("warpmatch find --format bed here notes.txt rows >rows; cat rows"),
             "1 10 14 here 0 .\nwarpmatch: rows: this file is also the output\n");
@@ -124,6 +138,8 @@ TEST_F(Command, RefusesMistakes) {
         {"find a --max-memory 99999999999T", "needs a size"},
         {"find a --window 5", "needs A:B"},
         {"find a --window 1:2:3", "needs A:B"},
+        {"find a --pam NGG --pam NAG", "give --pam once"},
+        {"find guides.fa genome.fa.gz", "goes after -f"},
         {"find a --pam ''", "such as NGG"},
         {"find a -c --count-by pattern", "not both"},
         {"find a --format sam notes.txt", "SAM holds only DNA"},

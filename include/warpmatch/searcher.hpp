@@ -69,6 +69,8 @@ class Searcher {
   [[nodiscard]] const PatternList& patterns() const;
   /// What was chosen and why, for people to read.
   [[nodiscard]] std::string explain() const;
+  /// What looks like a mistake in the patterns or options, for people to read.
+  [[nodiscard]] std::vector<std::string> warnings() const;
   [[nodiscard]] Usage usage() const;
 
  private:

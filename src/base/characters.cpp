@@ -45,11 +45,18 @@ char* write_with_escapes(char* out, std::string_view text) {
 std::string why_not_dna(std::string_view pattern) {
   const auto* bad = std::ranges::find(pattern, 0U, bases_of);
   if (bad == pattern.end()) return {};
-  std::string_view advice = "for other text give --alphabet bytes";
+  std::string_view advice = "remove it, or for text that is not DNA give --alphabet bytes";
+  if (to_upper(*bad) == 'I' &&
+      std::ranges::all_of(pattern, [](char c) { return bases_of(c) != 0 || to_upper(c) == 'I'; }))
+    advice = "for inosine write N, and for text that is not DNA give --alphabet bytes";
+  if (pattern.find(".fa") != std::string_view::npos || pattern.ends_with(".txt"))
+    advice = "a file of patterns goes after -f";
   if (pattern.find_first_of(" \t,;") != std::string_view::npos)
     advice = "give each sequence alone, without spaces or columns";
   if (pattern.front() == '>') advice = "for a FASTA file give --patterns-as fasta";
-  return formatted("has {}, which is not an IUPAC nucleotide letter; {}", quote({bad, 1}), advice);
+  const std::string_view rest(bad, pattern.end());
+  return formatted("has {}, which is not an IUPAC nucleotide letter; {}",
+                   quote(rest.substr(0, std::max<std::size_t>(decode_utf8(rest).length, 1))), advice);
 }
 
 std::string_view skip_space(std::string_view text) {

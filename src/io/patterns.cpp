@@ -35,7 +35,9 @@ PatternFormat guess_format(const io::Input& input, const PatternFileOptions& opt
   const std::string extension = io::extension_of(input.path);
   if (extension == ".csv" || extension == ".tsv" || extension == ".hex" || extension == ".rules") {
     input.refuse(
-        formatted("{} pattern files are not supported; give one pattern a line, with --patterns-as lines", extension));
+        formatted("{} pattern files are not supported; save the patterns alone, as FASTA or one a line, or give "
+                  "--patterns-as lines",
+                  extension));
   }
   const bool has_header = trim(io::peek_first_line(*input.stream)).starts_with('>');
   const bool is_fasta = io::is_fasta_extension(extension) || (options.text_is_sequences && has_header);
@@ -54,7 +56,8 @@ std::string_view take_pattern_line(std::string_view& text) {
 
 void check_dna(std::string_view pattern, std::string_view name, const io::Input& input, std::size_t line) {
   if (const std::string why = why_not_dna(pattern); !why.empty()) {
-    refuse_at(input, line, formatted("pattern {} {}", quote(name), why));
+    refuse_at(input, line,
+              formatted("pattern {}{} {}", quote(name), name == pattern ? "" : " (" + quote(pattern) + ")", why));
   }
 }
 

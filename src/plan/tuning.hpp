@@ -96,10 +96,11 @@ constexpr std::size_t kMostKeptPerLane = 64 * kMiB;  // A GPU stream whose buffe
 constexpr std::size_t kQueuedParcelsPerThread = 4;
 
 // `auto` starts a GPU when it expects to save more than starting and stopping CUDA costs.
-constexpr double kGpuStartSeconds = 0.35;
+constexpr double kGpuStartSeconds = 0.4;  // Beside busy cores [auto].
 constexpr double kBusBytesPerSecond = 30e9;
 constexpr double kLeastGpuNanoseconds = 200e3;  // A search that a core does faster is not worth the round trip.
 constexpr double kLeastSampleSeconds = 0.005;   // Of scanning, before a rate is believed.
+constexpr double kWarmUpSeconds = 0.003;        // That each worker may have lost to cold caches and new pages [auto].
 
 // GPU launches.
 constexpr std::size_t kKeyFilterBytesPerBlock = 64 * kKiB;  // Pays for copying the filter to shared memory.

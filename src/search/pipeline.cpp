@@ -87,8 +87,11 @@ void Pipeline::note(int ordinal, const Work& work, double scan_seconds) {
   };
   const auto remaining = static_cast<double>(job_.source.remaining().value_or(0));
   const bool has_rate = seconds >= tuning::kLeastSampleSeconds && bytes > 0;
+  // The first chunks are slow, and a GPU that has started too late to help still delays the exit.
+  const double lost = tuning::kWarmUpSeconds * workers_;
+  const double trust = (seconds + (lost / 2)) / (seconds + (lost * 3 / 2));
   job_.gpus.consider_starting(saving(scan_seconds, static_cast<double>(work.bytes)),
-                              has_rate ? saving(seconds, bytes) * remaining / bytes : 0);
+                              has_rate ? saving(seconds * trust, bytes) * remaining / bytes : 0);
 }
 
 bool Pipeline::deliver(Parcel& parcel) noexcept {

@@ -5,6 +5,7 @@
 #include "base/isa.hpp"
 #include "base/memory_source.hpp"
 #include "io/file_source.hpp"
+#include "plan/warnings.hpp"
 #include "search/best_output.hpp"
 #include "search/hit_output.hpp"
 #include "search/pipeline.hpp"
@@ -37,7 +38,7 @@ class Searcher::Impl {
     const gpu::Program* program = gpus_.program_for(0);
     text += formatted("threads: up to {}, with {}\n", sizes_.workers(plan_, Detail::count), name_of(active_isa()));
     text += formatted("chunks: {} bytes on the CPU, {} on a GPU\n", sizes_.cpu_chunk, sizes_.gpu_chunk);
-    if (gpus_.is_automatic()) return text + "device: the CPU, and a GPU once that is worth its start\n";
+    if (gpus_.is_automatic()) return text + "device: the CPU, and any GPU once that is worth its start\n";
     return text + formatted("device: {}, as asked\n", program != nullptr ? program->device().description() : "the CPU");
   }
 
@@ -152,6 +153,7 @@ void Searcher::write_rows(Text text, RowFormat format, const std::function<bool(
 
 const PatternList& Searcher::patterns() const { return impl_->patterns(); }
 std::string Searcher::explain() const { return impl_->explain(); }
+std::vector<std::string> Searcher::warnings() const { return warnings_for(impl_->patterns(), impl_->plan().options); }
 Usage Searcher::usage() const { return impl_->usage(); }
 
 }  // namespace warpmatch
