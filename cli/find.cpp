@@ -81,8 +81,21 @@ class Files {
   int status_ = kExitSuccess;
 };
 
+// 0 if it cannot be told.
+std::uint64_t expected_text(std::span<const std::string> paths) {
+  constexpr std::uint64_t kUsualCompression = 4;
+  std::uint64_t total = 1;
+  for (const std::string& path : paths) {
+    const std::optional<std::uint64_t> size = stored_size(path);
+    if (!size) return 0;
+    total += *size * (path.ends_with("gz") ? kUsualCompression : 1);
+  }
+  return total;
+}
+
 Searcher make_searcher(const FindRequest& request, const File& first) {
   SearchOptions options = request.search;
+  options.resources.expected_text = expected_text(request.files);
   const bool needs_dna =
       !options.pam.empty() || options.strands == Strands::reverse || request.format == RowFormat::sam;
   options.alphabet = request.alphabet.value_or(first.empty() && needs_dna ? Alphabet::dna : first.alphabet());

@@ -63,6 +63,12 @@ TEST_F(Command, PrintsEachFormat) {
             "gauua 16 chr2 2 255 7= * 0 0 TNTAATC * NM:i:0\n");
 }
 
+TEST_F(Command, NeverCountsACarriageReturnInARecordsLength) {
+  EXPECT_EQ(run("printf 'ACGTA\\r\\n' >t; for size in 1 5 6 7; do\n"
+                "warpmatch find --alphabet dna --format sam --chunk-size $size GG t; done | grep @SQ | uniq"),
+            "@SQ SN:1 LN:5\n");
+}
+
 TEST_F(Command, WritesSamThatSamtoolsAccepts) {
   if (!says("samtools --version", "htslib")) GTEST_SKIP() << "samtools is missing";
   // More rows than are held in memory, and names that SAM would misread.

@@ -123,6 +123,18 @@ TEST_P(Seeds, FindErrorsAtEveryPosition) {
   }
 }
 
+TEST_P(Seeds, FindPatternsWithRunsOfAmbiguousLetters) {
+  Random random(1);
+  Query query{{}, {}, all_ends(2, Metric::edit)};
+  for (const std::string pattern :
+       {"NNNNNNGATTACAGGCTCAT", "CCGTAGGCTCATNNNNNNNN", "ACGTTNNNNNNNGGCTCATTGCANNNNNNAC", "AYCRTWGKCMTSAYGRTWCK"}) {
+    query.patterns.push_back(pattern);
+    for (int copy = 0; copy < 10; ++copy)
+      query.records.push_back(random.text(5) + random.mutate(pattern, 2, true) + random.text(5));
+  }
+  expect_oracles_hits(query);
+}
+
 // A piece that has lost letters has a key that sticks out of the text.
 TEST_P(Seeds, FindMatchesCutOffByTheTextsEdges) {
   const std::string pattern = "GTCTGCCGTGGCTCGT";
@@ -148,11 +160,15 @@ TEST_P(Seeds, GiveWayToAScanOnlyInRepeats) {
 
 WM_RUN_ON(all_backends(), Seeds);
 
-std::string explain(std::size_t count, std::size_t length, unsigned errors, std::uint64_t memory = 0) {
+std::string explain(std::size_t count, std::size_t length, unsigned errors, Resources resources = {},
+                    std::string pam = "") {
   Random random(1);
   PatternList patterns;
   for (; count > 0; --count) patterns.add(random.text(length));
-  return Searcher(patterns, {.max_errors = errors, .alphabet = Alphabet::dna, .resources = {.max_memory = memory}})
+  return Searcher(patterns, {.max_errors = errors,
+                             .alphabet = Alphabet::dna,
+                             .pam = std::move(pam),
+                             .resources = std::move(resources)})
       .explain();
 }
 
@@ -165,7 +181,18 @@ TEST(Planner, ChoosesByTheShapeOfTheSearch) {
 }
 
 TEST(Planner, PrefersASlowerEngineToExceedingTheMemory) {
-  EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "2 pieces", explain(1000, 23, 3, 2 << 20));
+  EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "2 pieces", explain(1000, 23, 3, {.max_memory = 2 << 20}));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "engine: nfa",
+                      explain(10000, 23, 3, {.device = "cpu", .max_memory = 2 << 20}));
+}
+
+TEST(Planner, BuildsNoIndexThatTheTextCannotRepay) {
+  EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "seed", explain(1000, 23, 5, {.expected_text = 100}));
+}
+
+TEST(Planner, LeavesALooseEndOutOfTheSeeds) {
+  for (const char* pam : {"NNGRRT", "NNNNGATT"})
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "keys of 10 symbols", explain(1000, 20, 3, {}, pam));
 }
 
 TEST(Planner, KeepsShortAndAmbiguousPatternsFromSpoilingTheSeedsOfOthers) {

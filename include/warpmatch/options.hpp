@@ -42,6 +42,8 @@ struct Resources {
   unsigned threads = 0;
   /// In bytes. 0: half of what the machine or cgroup has.
   std::uint64_t max_memory = 0;
+  /// Roughly how many bytes the searcher will search in all, so that it builds no index that cannot pay. 0: a genome.
+  std::uint64_t expected_text = 0;
 };
 
 /// Choices that are better left to the planner, for tests and benchmarks. None of these changes the hits.

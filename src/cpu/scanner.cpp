@@ -29,7 +29,7 @@ Found CpuScanner::finish() {
             .patterns = plan_.variants.view(),
             .ends = {ends_.get(), capacity_}};
   for (const auto& group : plan_.cpu_groups) std::visit([&](const auto& table) { run(table, scan); }, *group);
-  return {scan.count, scan.ends.first(scan.count <= capacity_ ? scan.count : 0), scan.given_way};
+  return {scan.count, scan.ends.first(scan.count <= capacity_ ? scan.count : 0), 0, scan.given_way};
 }
 
 }  // namespace warpmatch::cpu

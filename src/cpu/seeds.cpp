@@ -34,14 +34,16 @@ HWY_INLINE u64 reverse_bits(u64 bits) {
   return ((bits >> 1) & 0x5555555555555555) | ((bits & 0x5555555555555555) << 1);
 }
 
+enum class Outcome : std::uint8_t { done, lost, too_long };
+
 template <u32 kPlanes>
 class SlabScan {
  public:
   SlabScan(const SeedTable& table, cpu::Scan& scan)
       : table_(table), view_(table.view()), scan_(scan), test_(seed_test_for(table.choice.shape)) {}
 
-  // False if seeds lose here; nothing is reported then.
-  bool run(Range range) {
+  // Nothing is reported unless it is done.
+  Outcome run(Range range) {
     range_ = range;
     const auto [first, last] = table_.key_positions(range);
     origin_ = first - static_cast<int>(kPlaneBits);
@@ -49,11 +51,13 @@ class SlabScan {
     load_planes();
     look_up();
     const double most = table_.choice.cpu_break_even * (range.to - range.from);
-    if (static_cast<double>(find_buckets()) > most || !test_candidates()) return false;
+    if (static_cast<double>(find_buckets()) > most) return Outcome::lost;
+    if (!test_candidates(range.to - range.from > kPlaneBits ? tuning::kMostSuspectsPerSlab : ~0U))
+      return Outcome::too_long;
     merge_suspects();
-    if (static_cast<double>(suspects_.size()) * tuning::kCandidatesPerSuspect > most) return false;
+    if (static_cast<double>(suspects_.size()) * tuning::kCandidatesPerSuspect > most) return Outcome::lost;
     cpu::confirm(table_, suspects_, range, scan_);
-    return true;
+    return Outcome::done;
   }
 
  private:
@@ -168,7 +172,7 @@ class SlabScan {
   }
 
   // False if there are too many suspects to keep.
-  HWY_NOINLINE bool test_candidates() {
+  HWY_NOINLINE bool test_candidates(std::size_t most_suspects) {
     constexpr std::size_t kAhead = 16;
     suspects_.clear();
     merged_ = 0;
@@ -192,13 +196,16 @@ class SlabScan {
         hn::StoreU(found, kWords, &batch_.entries[size]);
         hn::StoreU(hn::Set(kWords, offset), kWords, &batch_.offsets[size]);
         size += std::min(end - index, kLanes);
-        if (size >= SeedBatch::kSize && !test_batch(std::exchange(size, 0))) return false;
+        if (size < SeedBatch::kSize) continue;
+        test_batch(std::exchange(size, 0));
+        if (merged_ > most_suspects) return false;
       }
     }
-    return test_batch(size);
+    test_batch(size);
+    return true;
   }
 
-  HWY_NOINLINE bool test_batch(u32 size) {
+  HWY_NOINLINE void test_batch(u32 size) {
     for (u32 first = 0; first < size; first += 64) {
       u64 bits = test_(batch_, view_.rows, first, std::min(size - first, 64U));
       for (; bits != 0; bits &= bits - 1) {
@@ -214,7 +221,6 @@ class SlabScan {
       }
     }
     if (suspects_.size() > merged_ + tuning::kMostSuspectsPerSlab) merge_suspects();
-    return merged_ <= tuning::kMostSuspectsPerSlab;
   }
 
   void merge_suspects() {
@@ -243,13 +249,17 @@ template <u32 kPlanes>
 void scan_slabs(const SeedTable& table, cpu::Scan& scan) {
   SlabScan<kPlanes> slab(table, scan);
   const Range whole = scan.range;
-  const u64 length = std::max<u64>(tuning::kSeedSlab, u64{8} * table.reach_span());
-  for (Range part{whole.from, whole.from}; part.to < whole.to; part.from = part.to) {
-    part.to = static_cast<u32>(std::min<u64>(part.from + length, whole.to));
-    if (slab.run(part)) continue;
-    scan.range = part;
-    cpu::run(table.scan, scan);
-    scan.given_way += part.to - part.from;
+  u64 length = std::max<u64>(tuning::kSeedSlab, u64{8} * table.reach_span());
+  for (u32 from = whole.from; from < whole.to;) {
+    const Range part{from, static_cast<u32>(std::min<u64>(from + length, whole.to))};
+    const Outcome outcome = slab.run(part);
+    if (outcome == Outcome::lost) {
+      scan.range = part;
+      cpu::run(table.scan, scan);
+      scan.given_way += part.to - part.from;
+    }
+    if (outcome == Outcome::too_long) length = (part.to - part.from) / 4;
+    if (outcome != Outcome::too_long) from = part.to;
   }
   scan.range = whole;
 }

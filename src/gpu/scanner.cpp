@@ -88,14 +88,14 @@ Found GpuScanner::finish() {
   lane_->stream.wait();
   Totals totals{};
   std::memcpy(&totals, fetched.data(), sizeof totals);
-  const auto [count, given_way] = totals;
-  if (count > capacity_) return {count, {}, given_way};
+  const auto [count, suspects, given_way] = totals;
+  if (count > capacity_) return {count, {}, suspects, given_way};
   last_count_ = count;
   if (count > expected_) {
     lane_->stream.download(fetched.reserve(result_bytes(count)), lane_->results.data(), result_bytes(count));
     lane_->stream.wait();
   }
-  return {count, {reinterpret_cast<End*>(fetched.data() + kCountBytes), count}, given_way};
+  return {count, {reinterpret_cast<End*>(fetched.data() + kCountBytes), count}, suspects, given_way};
 }
 
 std::string_view GpuScanner::fetch(std::span<const Range> parts) {

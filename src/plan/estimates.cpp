@@ -33,7 +33,7 @@ SeedChoice estimate(const GroupTraits& group, const SeedShape& shape) {
   const u32 key = shape.key_length;
   const double digit_chance = 1.0 / (1U << shape.planes);
   const double chance = std::max(group.match_chance, digit_chance);
-  const u32 pair_length = std::min(shape.pieces, 2U) * (group.shortest / shape.pieces);
+  const u32 pair_length = std::min(shape.pieces, 2U) * (group.shortest_core / shape.pieces);
   const u32 flank = subtract_to_zero(std::min(pair_length - (shape.stride / 2), shape.tested_rows()), key);
   const u32 generous = (shape.max_errors + 1) % shape.pieces;
   for (const auto& [pieces, allowance] :
@@ -92,7 +92,7 @@ double seed_cost(const GroupTraits& group, const SeedChoice& choice, const tunin
   return (costs.plane * shape.planes) +
          ((lookup + (std::min(candidates * shape.stride, 1.0) * costs.bucket)) / shape.stride) +
          (candidates * candidate_cost(shape, costs)) + (choice.suspects * confirm) +
-         (choice.entries * costs.entry / group.text_bytes);
+         (choice.entries * (1 + (choice.entries / tuning::kDearEntries)) * costs.entry / group.text_bytes);
 }
 
 std::optional<SeedChoice> choose_seeds(const GroupTraits& group, std::optional<u32> allowance,
@@ -114,7 +114,7 @@ std::optional<SeedChoice> choose_seeds(const GroupTraits& group, std::optional<u
     SeedShape shape{.max_errors = group.max_errors, .has_gaps = group.has_gaps, .planes = group.planes};
     shape.pieces = divide_up(group.max_errors + 1, allowed + 1);
     if (shape.budget() > kMaxSeedBudget) continue;
-    const u32 piece_length = group.shortest / shape.pieces;
+    const u32 piece_length = group.shortest_core / shape.pieces;
     const u32 greatest = shape.allowance(shape.pieces - 1);
     const std::optional<SeedChoice> earlier = allowance ? std::exchange(best, std::nullopt) : std::nullopt;
     for (shape.stride = 1; shape.stride <= (greatest == 0 ? SeedShape::kMaxStride : 1); shape.stride *= 2) {

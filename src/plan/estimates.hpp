@@ -12,7 +12,8 @@ namespace warpmatch {
 struct GroupTraits {
   double count = 0;
   u32 shortest = 0;
-  double spread = 1;  // The mean of Digits::spread.
+  u32 shortest_core = 0;
+  double spread = 1;  // The mean of the cores'.
   u32 max_errors = 0;
   bool has_gaps = false;
   u32 planes = kBasePlanes;

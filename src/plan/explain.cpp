@@ -78,6 +78,9 @@ std::string explain(const Plan& plan) {
   if (plan.options.max_errors > 0) {
     text += plan.options.overrides.engine == "auto"
                 ? formatted("why: the least estimated time, {:.2g} ns a byte on one core\n", plan.nanoseconds_per_byte)
+            : plan.options.overrides.engine.starts_with("seed")
+                ? "why: seeds were asked for; patterns that are too ambiguous for them, or whose index would not fit, "
+                  "are scanned\n"
                 : "why: it was asked for\n";
   }
   if (literals > 0) {

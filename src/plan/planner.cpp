@@ -70,10 +70,11 @@ std::vector<u32> assign_exact(const Variants& variants, Engine engine, std::vect
   return rest;
 }
 
-// Variants of about one length.
+// Variants whose cores have about one length.
 struct Band {
   std::vector<u32> members;
   u32 shortest = ~0U;
+  u32 shortest_core = ~0U;
   double spread = 0;  // Summed.
 };
 
@@ -81,33 +82,45 @@ class ApproximatePlanner {
  public:
   ApproximatePlanner(const Variants& variants, const SearchOptions& options, Wish wish, const MemoryBudget& budget,
                      std::uint64_t used)
-      : variants_(variants), wish_(wish), budget_(budget), used_(used), digits_(variants) {
+      : variants_(variants),
+        wish_(wish),
+        budget_(budget),
+        used_(used),
+        digits_(variants),
+        is_cpu_only_(options.resources.device == "cpu") {
     common_.max_errors = options.max_errors;
     common_.has_gaps = options.max_errors > 0 && options.metric == Metric::edit;
     common_.planes = digits_.planes();
-    const bool has_short_window = options.window.to || options.window.from.value_or(0) < 0;
-    common_.text_bytes = has_short_window ? tuning::kUsualWindowedText : tuning::kUsualText;
+    const bool has_short_window = options.window.to.value_or(-1) > 0 || options.window.from.value_or(0) < 0;
+    const std::uint64_t expected = options.resources.expected_text;
+    const double text = expected != 0 ? static_cast<double>(expected) : tuning::kMostWeighedText;
+    common_.text_bytes = std::min(text * (has_short_window ? tuning::kWindowedShare : 1), tuning::kMostWeighedText);
     describe_symbols();
   }
 
   void assign(std::span<const u32> members, std::vector<Assignment>& assignments) {
-    constexpr u32 kLengthBits = 5;  // Significant ones.
-    // By words and by whether seeds are hopeless; then by length.
-    std::map<std::pair<u32, bool>, std::map<u32, Band>> families;
+    constexpr u32 kLengthBits = 5;                // Significant ones.
+    std::map<u32, std::map<u32, Band>> families;  // By words, then by the core's length.
     for (const u32 variant : members) {
       const u32 length = variants_.length(variant);
-      const double spread = digits_.spread(variants_[variant]);
-      const u32 dropped = subtract_to_zero(static_cast<u32>(std::bit_width(length)), kLengthBits);
-      Band& band = families[{scanned_words(length, common_.max_errors), spread > tuning::kMostSeedSpread}]
-                           [length >> dropped << dropped];
+      const Digits::Core core = digits_.core_of(variants_[variant]);
+      const u32 core_length = core.end - core.begin;
+      const u32 dropped = subtract_to_zero(static_cast<u32>(std::bit_width(core_length)), kLengthBits);
+      Band& band = families[scanned_words(length, common_.max_errors)][core_length >> dropped << dropped];
       band.members.push_back(variant);
       band.shortest = std::min(band.shortest, length);
-      band.spread += spread;
+      band.shortest_core = std::min(band.shortest_core, core_length);
+      band.spread += core.spread;
     }
-    for (auto& [kind, by_length] : families) {
+    // Seeds get only what the scans' masks, which they also need, and a worker leave over.
+    for (const auto& [words, by_length] : families) {
+      for (const auto& [length, band] : by_length) used_ += masks_bytes(traits_of({&band, 1}));
+    }
+    masks_fit_ = budget_.allows(used_ += tuning::kLeastWorkerBytes);
+    for (auto& [words, by_length] : families) {
       std::vector<Band> bands;
       for (auto& [length, band] : by_length) bands.push_back(std::move(band));
-      split(bands, !kind.second, assignments);
+      split(bands, assignments);
     }
   }
 
@@ -126,7 +139,7 @@ class ApproximatePlanner {
   }
 
   // A group has the seeds of its shortest member, and each group is a pass over the text. This finds the best cuts.
-  void split(std::span<const Band> bands, bool may_seed, std::vector<Assignment>& assignments) {
+  void split(std::span<const Band> bands, std::vector<Assignment>& assignments) {
     struct Best {
       double cost = kNever;
       std::size_t next = 0;
@@ -135,16 +148,15 @@ class ApproximatePlanner {
     best.back().cost = 0;
     for (std::size_t first = bands.size(); first-- > 0;) {
       for (std::size_t next = bands.size(); next > first; --next) {
-        const double cost = best[next].cost + choose(bands.subspan(first, next - first), may_seed).nanoseconds_per_byte;
+        const double cost = best[next].cost + choose(bands.subspan(first, next - first)).nanoseconds_per_byte;
         if (cost < best[first].cost * (1 - tuning::kLeastGainOfAPass)) best[first] = {cost, next};
       }
     }
     for (std::size_t first = 0; first < bands.size(); first = best[first].next) {
       const auto chosen = bands.subspan(first, best[first].next - first);
-      Assignment& assignment = assignments.emplace_back(choose(chosen, may_seed));
+      Assignment& assignment = assignments.emplace_back(choose(chosen));
       for (const Band& band : chosen)
         assignment.members.insert(assignment.members.end(), band.members.begin(), band.members.end());
-      used_ += masks_bytes(traits_of(chosen));
       if (assignment.on_cpu == Engine::seed || assignment.on_gpu == Engine::seed)
         used_ += static_cast<std::uint64_t>(SeedTable::bytes_needed(assignment.seeds, assignment.members.size()));
     }
@@ -152,7 +164,8 @@ class ApproximatePlanner {
 
   [[nodiscard]] GroupTraits traits_of(std::span<const Band> bands) const {
     GroupTraits group = common_;
-    group.shortest = bands.front().shortest;
+    group.shortest = std::ranges::min_element(bands, {}, &Band::shortest)->shortest;
+    group.shortest_core = bands.front().shortest_core;
     group.spread = 0;
     for (const Band& band : bands) {
       group.count += static_cast<double>(band.members.size());
@@ -167,24 +180,25 @@ class ApproximatePlanner {
     return static_cast<u64>(group.count) * classes * scanned_words(group.shortest, group.max_errors) * sizeof(u32);
   }
 
-  [[nodiscard]] Assignment choose(std::span<const Band> bands, bool may_seed) const {
+  [[nodiscard]] Assignment choose(std::span<const Band> bands) const {
     const GroupTraits group = traits_of(bands);
     const auto is_allowed = [&](Engine engine) { return wish_.engine == Engine::automatic || wish_.engine == engine; };
     std::optional<SeedChoice> seeds;
     constexpr std::uint64_t kMostMaskBytes = 4 * kGiB;  // Suspects fetch their masks by 31-bit indices.
-    if (may_seed && is_allowed(Engine::seed) && masks_bytes(group) < kMostMaskBytes)
-      seeds = choose_seeds(group, wish_.allowance, budget_, used_ + masks_bytes(group));
+    if (is_allowed(Engine::seed) && masks_bytes(group) < kMostMaskBytes)
+      seeds = choose_seeds(group, wish_.allowance, budget_, used_);
     if (seeds && wish_.engine == Engine::seed) seeds->cpu_break_even = seeds->gpu_break_even = kNever;
 
     const auto cheapest = [&](const tuning::Costs& costs) {
       const bool may_use_nfa = is_allowed(Engine::nfa) && group.max_errors <= kMaxNfaErrors;
-      const bool may_use_myers = is_allowed(Engine::myers) || (wish_.engine == Engine::seed && !seeds);
+      const bool may_use_myers =
+          (is_allowed(Engine::myers) && (masks_fit_ || !may_use_nfa)) || (wish_.engine == Engine::seed && !seeds);
       return std::min({std::pair(may_use_myers ? myers_cost(group, costs) : kNever, Engine::myers),
                        std::pair(may_use_nfa ? nfa_cost(group, costs) : kNever, Engine::nfa),
                        std::pair(seeds ? seed_cost(group, *seeds, costs) : kNever, Engine::seed)});
     };
     const auto [cost, on_cpu] = cheapest(tuning::kCpuCosts);
-    return {{}, on_cpu, cheapest(tuning::kGpuCosts).second, seeds.value_or(SeedChoice{}), cost};
+    return {{}, on_cpu, is_cpu_only_ ? on_cpu : cheapest(tuning::kGpuCosts).second, seeds.value_or(SeedChoice{}), cost};
   }
 
   const Variants& variants_;
@@ -192,6 +206,8 @@ class ApproximatePlanner {
   const MemoryBudget& budget_;
   std::uint64_t used_;
   const Digits digits_;
+  const bool is_cpu_only_;
+  bool masks_fit_ = true;
   GroupTraits common_;
 };
 

@@ -1,6 +1,9 @@
 #include "plan/seed_keys.hpp"
 
+#include <algorithm>
 #include <bit>
+
+#include "plan/tuning.hpp"
 
 namespace warpmatch {
 
@@ -15,17 +18,30 @@ Digits::Digits(const Variants& variants) : planes_(variants.is_dna() ? kBasePlan
   }
 }
 
-double Digits::spread(std::span<const u8> symbols) const {
-  const std::size_t longest_key = kPlaneBits / planes_;
-  const auto choices = [&](std::size_t at) { return static_cast<u64>(std::popcount(matching_[symbols[at]])); };
-  u64 product = 1;
-  u64 greatest = 1;
-  for (std::size_t at = 0; at < symbols.size(); ++at) {
-    if (product > 1 && at >= longest_key) product /= choices(at - longest_key);
-    if (const u32 digits = matching_[symbols[at]]; (digits & (digits - 1)) != 0) product *= choices(at);
-    greatest = std::max(greatest, product);
+Digits::Core Digits::core_of(std::span<const u8> symbols) const {
+  const auto is_plain = [&](u8 symbol) { return (matching_[symbol] & (matching_[symbol] - 1)) == 0; };
+  if (std::ranges::all_of(symbols, is_plain)) return {0, static_cast<u32>(symbols.size()), 1};
+  const auto worth = [](Core core) {
+    return core.end - core.begin - (tuning::kSymbolsPerDoubledSpread * (std::bit_width(core.spread) - 1.0));
+  };
+  Core best = longest_within(symbols, 1);
+  for (u32 spread = 4; spread <= tuning::kMostSeedSpread; spread *= 2)
+    best = std::max(best, longest_within(symbols, spread), [&](Core a, Core b) { return worth(a) < worth(b); });
+  return best;
+}
+
+Digits::Core Digits::longest_within(std::span<const u8> symbols, u32 most_spread) const {
+  const auto choices = [&](u32 at) { return static_cast<u32>(std::popcount(matching_[symbols[at]])); };
+  Core longest{0, 0, most_spread};
+  u32 begin = 0;
+  u32 key_begin = 0;
+  u32 spread = 1;  // Of the longest key that ends here.
+  for (u32 end = 1; end <= symbols.size(); ++end) {
+    if (end - key_begin > kPlaneBits / planes_) spread /= choices(key_begin++);
+    for (spread *= choices(end - 1); spread > most_spread; begin = key_begin) spread /= choices(key_begin++);
+    if (end - begin > longest.end - longest.begin) longest = {begin, end, most_spread};
   }
-  return static_cast<double>(greatest);
+  return longest;
 }
 
 SeedKeys::SeedKeys(const Digits& digits, const SeedShape& shape)

@@ -13,15 +13,24 @@ namespace warpmatch {
 // A byte's bits in the planes, as a number, are its digit. Several digits may match a symbol.
 class Digits {
  public:
+  // The symbols [begin, end) of a pattern, which its pieces are cut from. Any part of a match is within k too.
+  struct Core {
+    u32 begin;
+    u32 end;
+    u32 spread;  // At most how many keys its ambiguous letters make of one.
+  };
+
   explicit Digits(const Variants& variants);
 
   [[nodiscard]] u32 planes() const { return planes_; }
   // Bit d is digit d.
   [[nodiscard]] u32 matching(u8 symbol) const { return matching_[symbol]; }
-  // At most how many keys the ambiguous letters make of one.
-  [[nodiscard]] double spread(std::span<const u8> symbols) const;
+  // As long as it can be without too many ambiguous letters.
+  [[nodiscard]] Core core_of(std::span<const u8> symbols) const;
 
  private:
+  [[nodiscard]] Core longest_within(std::span<const u8> symbols, u32 most_spread) const;
+
   u32 planes_;
   std::array<u32, 256> matching_{};
 };

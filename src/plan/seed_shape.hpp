@@ -7,7 +7,7 @@
 
 namespace warpmatch {
 
-// Symbols [begin, end) of a pattern.
+// Symbols [begin, end) of a pattern's core (plan/seed_keys.hpp).
 struct Piece {
   u32 begin;
   u32 end;
@@ -45,8 +45,8 @@ struct SeedShape {
   // With gaps, the other bits of a word of text are for the rows to shift into.
   [[nodiscard]] u32 tested_rows() const { return kPlaneBits - (has_gaps ? std::max(budget(), 1U) : 1); }
 
-  [[nodiscard]] Piece piece(u32 index, u32 pattern_length) const {
-    const auto edge = [&](u32 i) { return static_cast<u32>(u64{pattern_length} * std::min(i, pieces) / pieces); };
+  [[nodiscard]] Piece piece(u32 index, u32 core_length) const {
+    const auto edge = [&](u32 i) { return static_cast<u32>(u64{core_length} * std::min(i, pieces) / pieces); };
     const bool is_lone = index == 0 && pieces % 2 == 1;
     const bool is_leftward = !is_lone && (pieces - index) % 2 == 1;
     return {edge(index), edge(index + 1), allowance(index), is_leftward,

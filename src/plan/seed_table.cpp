@@ -68,17 +68,18 @@ SeedIndex SeedTable::build_index(const Variants& variants, unsigned threads) {
 void SeedTable::add_member(u32 member, std::span<const u8> symbols, const Digits& digits, SeedKeys& keys,
                            SeedIndex::Bins& bins) {
   const SeedShape& shape = choice.shape;
-  const auto length = static_cast<u32>(symbols.size());
-  const auto between = [&](u32 from, u32 to) { return symbols.subspan(from, to - from); };
+  const Digits::Core core = digits.core_of(symbols);
+  const auto between = [&](u32 from, u32 to) { return symbols.subspan(core.begin + from, to - from); };
+  const u32 to_end = static_cast<u32>(symbols.size()) - core.begin;
   u32 seed = member * shape.pieces * shape.stride;
   for (u32 number = 0; number < shape.pieces; ++number) {
-    Piece piece = shape.piece(number, length);
+    Piece piece = shape.piece(number, core.end - core.begin);
     const bool is_leftward = piece.is_leftward;
     for (u32 offset = 0; offset < shape.stride; ++offset, ++seed) {
       const auto tested = is_leftward ? between(piece.flank, piece.end) : between(piece.begin, piece.flank);
       rows[seed] = rows_of(tested, is_leftward, digits, shape.tested_rows());
       rows[seed].member = member;
-      reaches[seed] = length - (is_leftward ? piece.end - shape.key_length : piece.begin);
+      reaches[seed] = to_end - (is_leftward ? piece.end - shape.key_length : piece.begin);
       bins.add(keys.of(between(piece.begin, piece.end), piece.allowance, is_leftward),
                (2 * seed) + (is_leftward ? kLeftward : 0));
       is_leftward ? --piece.end : ++piece.begin;

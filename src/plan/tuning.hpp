@@ -20,10 +20,12 @@ constexpr std::size_t kScannedPerError = 4;        // this times k if that is mo
 constexpr unsigned kSpareBusyRows = 28;            // Beyond 2k, for costs that stay low by chance.
 constexpr double kLeastGainOfAPass = 0.05;         // A group is split only to save this share of its time.
 
-// Seeds. A plan is made before its text is known.
-constexpr double kUsualText = 200e6;
-constexpr double kUsualWindowedText = 20e6;
-constexpr double kMostSeedSpread = 256;  // A pattern whose ambiguous letters multiply its keys by more is scanned.
+// Seeds. The time to build an index is weighed against the text's, but against no more than this: a GPU may search it.
+constexpr double kMostWeighedText = 200e6;
+constexpr double kWindowedShare = 0.1;  // Of a text whose records have a short window [barcodes].
+constexpr double kDearEntries = 64e6;   // For the memory that they take, so many count double.
+constexpr unsigned kMostSeedSpread = 256;
+constexpr double kSymbolsPerDoubledSpread = 1.25;  // So a guide's seeds take in NGG, but not NNGRRT.
 constexpr std::size_t kSeedSlotsPerEntry = 32;
 constexpr unsigned kLeastSeedSlotBits = 17;  // So many fit in a core's first cache.
 constexpr unsigned kLeastSuspectBlock = 32;
@@ -67,12 +69,12 @@ constexpr Costs kCpuCosts{.myers_word = 0.7, .myers_packed_word = 0.32, .myers_p
                           .nfa_set = 0.025, .nfa_row = 0.007, .nfa_state = 0.0006, .nfa_gap_state = 0.0014,
                           .nfa_lane = 64, .nfa_block = 256,
                           .plane = 0.06, .lookup = 0.6, .lookup_per_bit = 0.15, .bucket = 15,
-                          .candidate = 2.5, .candidate_cell = 0.3, .suspect = 40, .confirm_step = 1, .entry = 40};
+                          .candidate = 2.5, .candidate_cell = 0.3, .suspect = 40, .confirm_step = 1, .entry = 60};
 constexpr Costs kGpuCosts{.myers_word = 6.5e-4, .myers_packed_word = 5.3e-4, .myers_pack = 4,
                           .nfa_set = 9e-5, .nfa_row = 1.15e-5, .nfa_state = 1.7e-6, .nfa_gap_state = 5.5e-6,
                           .nfa_lane = 96, .nfa_block = 3072,
                           .plane = 2.5e-4, .lookup = 9.5e-4, .lookup_per_bit = 1e-3, .bucket = 0.02,
-                          .candidate = 0.03, .candidate_cell = 2e-3, .suspect = 0.3, .confirm_step = 3e-3, .entry = 0};
+                          .candidate = 0.03, .candidate_cell = 2e-3, .suspect = 0.3, .confirm_step = 3e-3, .entry = 4};
 // clang-format on
 
 // A chunk is sized to take this long on one core, or kGpuWorkFactor times as long if a GPU takes it.
@@ -91,6 +93,7 @@ constexpr std::size_t kResidentBytesInFlight = kGiB;  // Sets the number of thre
 // Buffers.
 constexpr std::size_t kHitBuffer = 256 * kKiB;    // In ends.
 constexpr std::size_t kPrefetchBytes = 4 * kKiB;  // A core's own prefetcher stops at each page [words].
+constexpr std::size_t kLeastWorkerBytes = 512 * kKiB;
 constexpr std::size_t kParcelBytes = kMiB;
 constexpr std::size_t kMostKeptPerLane = 64 * kMiB;  // A GPU stream whose buffers have grown larger is not reused.
 constexpr std::size_t kQueuedParcelsPerThread = 4;

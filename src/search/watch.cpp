@@ -11,8 +11,10 @@ void Watch::note(const Chunk& chunk, Parcel& parcel) const {
   for (u32 position = chunk.from; position < chunk.to;) {
     const Record record = cursor.seek(position);
     if (record.end > position) {
-      parcel.records.push_back(
-          {record.number, static_cast<std::uint64_t>(record.end + record.shift), std::string(cursor.name(record))});
+      // What follows the owned text may turn out to be the CR of a CRLF.
+      parcel.records.push_back({record.number,
+                                static_cast<std::uint64_t>(std::min(record.end, chunk.to) + record.shift),
+                                std::string(cursor.name(record))});
     }
     position = record.next;
   }

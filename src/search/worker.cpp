@@ -78,9 +78,10 @@ bool Worker::resolve_in_parts(Slot& slot, Range part) {
   for (u64 capacity = job_.sizes.hit_buffer;;) {
     const Found found = slot.finish();
     const u64 length = part.to - part.from;
-    const u64 fitting = found.count > 0 ? length * capacity / found.count / 2 : ~0U;
+    const u64 needed = std::max(found.count, found.suspects);
+    const u64 fitting = needed > 0 ? length * capacity / needed / 2 : ~0U;
     if (found.count <= capacity) {
-      if (2 * found.count > capacity || fitting > part_length_)
+      if (2 * needed > capacity || fitting > part_length_)
         part_length_ = std::max(least_length, std::min({fitting, part_length_ * kMostGrowth, u64{~0U}}));
       if (!resolve(slot, part, found.ends)) return false;
       if (part.to == chunk.to) return true;

@@ -62,6 +62,7 @@ WM_INLINE void confirm(const SeedJob& job) {
     if (!has_lost) atomicAdd(&job.scan.totals->count, count);
     return;
   }
+  if (thread_index() == 0 && count > job.scan.totals->suspects) job.scan.totals->suspects = count;
   Reporter reporter(job.scan);
   for (u32 index = thread_index() / kLanes; index - (lane_index() / kLanes) < count; index += thread_count() / kLanes) {
     const u64 suspect = index < count ? job.suspects[index] : 0;

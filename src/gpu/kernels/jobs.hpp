@@ -15,6 +15,7 @@ constexpr u32 kBlockBytes = 16;  // Text is loaded in aligned blocks of this siz
 
 struct Totals {
   u64 count;      // Goes on when `ends` is full.
+  u64 suspects;   // The most of any group.
   u64 given_way;  // Bytes that seeds left to a scan.
 };
 
