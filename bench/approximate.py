@@ -151,8 +151,8 @@ def barcodes(bench: Bench) -> None:
 
     def check(output: bytes) -> Mapping[str, int]:
         exact: dict[int, set[int]] = defaultdict(set)
-        for read, start, _, _, cost, _ in map(bytes.split, output.splitlines()):
-            exact[int(read)] |= {int(start)} if cost == b"0" else set()
+        for name, start, _, _, cost, _ in map(bytes.split, output.splitlines()):
+            exact[int(name)] |= {int(start)} if cost == b"0" else set()
         for read, letters in enumerate(reads.read_bytes().split()[1::4]):
             starts = {at for at in range(WINDOW - BARCODE_LENGTH + 1) if letters[at : at + BARCODE_LENGTH] in known}
             if exact.get(read) != starts:
@@ -203,5 +203,17 @@ def agreement(bench: Bench) -> None:
 
 WORKLOADS: dict[str, Callable[[Bench], None]] = {
     workload.__name__.replace("_", "-"): workload
-    for workload in (guides, nfa, engines, repeats, one_pattern, one_core, cold_guides, cold_counts, barcodes, auto, agreement)
+    for workload in (
+        guides,
+        nfa,
+        engines,
+        repeats,
+        one_pattern,
+        one_core,
+        cold_guides,
+        cold_counts,
+        barcodes,
+        auto,
+        agreement,
+    )
 }

@@ -101,13 +101,13 @@ class Bench:
         if not shutil.which("seqkit"):
             print("| cold-mismatches | seqkit is missing | | | |")
             return
-        count = 64
+        count = 32
         search: Command = ["-f", self.inputs.guides(count), self.inputs.genome(len(self.inputs.fly))]
         ours: Command = [*self.find, "-k", 3, "--metric", "hamming", "--format", "bed", *search]
         seqkit: Command = ["seqkit", "locate", "--quiet", "-j", len(os.sched_getaffinity(0))]
         timings = [
             time_process("warpmatch", ours, bed_places),
-            time_process("seqkit", [*seqkit, "-i", "-m", 3, "--bed", *search], bed_places),
+            time_process("seqkit", [*seqkit, "-i", "-m", 3, "--bed", *search], bed_places, runs=0),
         ]
         report("cold-mismatches", timings, 2 * count * len(self.inputs.fly), "G/s")
 

@@ -12,7 +12,7 @@
 namespace warpmatch::cli {
 namespace {
 
-constexpr std::string_view kUsage = R"(Usage: warpmatch COMMAND [options]
+constexpr std::string_view kOverview = R"(Usage: warpmatch COMMAND [options]
 
 Finds one pattern or millions, exactly or within k errors, on SIMD cores and NVIDIA GPUs.
 
@@ -37,7 +37,7 @@ void run(std::span<char*> arguments) {
   const std::string_view command = arguments.front();
   if (command == "find") run_find(arguments);
   if (command == "--help" || command == "-h" || command == "help" || arguments.back() == std::string_view("--help")) {
-    print(kUsage);
+    print(kOverview);
   } else if (command == "devices") {
     run_devices(arguments);
   } else if (command == "--version") {

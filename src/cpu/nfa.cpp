@@ -48,7 +48,7 @@ class Slab {
         bitmaps_(std::size_t{table.sets} * words_ * kLanes, 0) {
     for (u32 set = 0; set < table.sets; set += kSetsPerTable) {
       for (u32 row = 0; row < 256; row += 16) {
-        const std::span entries(table.sets_of_byte + (set / kSetsPerTable * 256) + row, 16);
+        const std::span entries(table.sets_of_byte + (std::size_t{set} / kSetsPerTable * 256) + row, 16);
         if (std::ranges::count(entries, 0) < 16) used_rows_[set / kSetsPerTable].push_back(static_cast<u8>(row));
       }
     }

@@ -160,7 +160,7 @@ Program::Launcher Program::prepare(const SeedTable& table, Kernels kernels, Stre
   common.break_even = static_cast<u32>(break_even);
 
   Kernel seeds = kernels[0];
-  seeds.shared_bytes = seeds.threads / kWarpSize * SeedJob::kSharedWords * sizeof(u32);
+  seeds.shared_bytes = seeds.threads / kWarpSize * SeedJob::kSharedWords * u32{sizeof(u32)};
   const u64 most_blocks =
       u64{device_.properties().processors} * device_.properties().threads_per_processor / seeds.threads;
   const GatedLauncher scan_instead = prepare_scan(table.scan, common.myers, kernels[2]);

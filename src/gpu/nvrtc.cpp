@@ -15,20 +15,20 @@ namespace {
 
 constexpr int kOldestMajor = 12;
 
-using Program = struct ProgramTag*;
+using NvrtcProgram = struct ProgramTag*;
 
 // clang-format off
-#define WM_NVRTC_FUNCTIONS(X)                                                                                  \
-  X(nvrtcVersion, (int*, int*))                                                                                \
-  X(nvrtcGetNumSupportedArchs, (int*))                                                                         \
-  X(nvrtcGetSupportedArchs, (int*))                                                                            \
-  X(nvrtcCreateProgram, (Program*, const char*, const char*, int, const char* const*, const char* const*))     \
-  X(nvrtcDestroyProgram, (Program*))                                                                           \
-  X(nvrtcCompileProgram, (Program, int, const char* const*))                                                   \
-  X(nvrtcGetProgramLogSize, (Program, std::size_t*))                                                           \
-  X(nvrtcGetProgramLog, (Program, char*))                                                                      \
-  X(nvrtcGetCUBINSize, (Program, std::size_t*))                                                                \
-  X(nvrtcGetCUBIN, (Program, char*))
+#define WM_NVRTC_FUNCTIONS(X)                                                                                   \
+  X(nvrtcVersion, (int*, int*))                                                                                 \
+  X(nvrtcGetNumSupportedArchs, (int*))                                                                          \
+  X(nvrtcGetSupportedArchs, (int*))                                                                             \
+  X(nvrtcCreateProgram, (NvrtcProgram*, const char*, const char*, int, const char* const*, const char* const*)) \
+  X(nvrtcDestroyProgram, (NvrtcProgram*))                                                                       \
+  X(nvrtcCompileProgram, (NvrtcProgram, int, const char* const*))                                               \
+  X(nvrtcGetProgramLogSize, (NvrtcProgram, std::size_t*))                                                       \
+  X(nvrtcGetProgramLog, (NvrtcProgram, char*))                                                                  \
+  X(nvrtcGetCUBINSize, (NvrtcProgram, std::size_t*))                                                            \
+  X(nvrtcGetCUBIN, (NvrtcProgram, char*))
 // clang-format on
 
 std::string source_for(const KernelSpec& spec) {
@@ -77,10 +77,10 @@ class Nvrtc final : public Compiler {
       paths.push_back(source.path);
       texts.push_back(source.text);
     }
-    Program program = nullptr;
+    NvrtcProgram program = nullptr;
     check(nvrtcCreateProgram(&program, source_for(spec).c_str(), "kernel.cu", static_cast<int>(paths.size()),
                              texts.data(), paths.data()));
-    const std::unique_ptr<Program, int (*)(Program*)> owner(&program, nvrtcDestroyProgram);
+    const std::unique_ptr<NvrtcProgram, int (*)(NvrtcProgram*)> owner(&program, nvrtcDestroyProgram);
 
     const std::vector<std::string> flags = flags_for(architecture);
     std::vector<const char*> arguments(flags.size());
@@ -107,7 +107,8 @@ class Nvrtc final : public Compiler {
     if (status != 0) fail(ErrorKind::device, "CUDA's run-time compiler failed with error {}", status);
   }
 
-  static std::string read(Program program, int (*get_size)(Program, std::size_t*), int (*get)(Program, char*)) {
+  static std::string read(NvrtcProgram program, int (*get_size)(NvrtcProgram, std::size_t*),
+                          int (*get)(NvrtcProgram, char*)) {
     std::size_t size = 0;
     check(get_size(program, &size));
     std::string bytes(size, '\0');

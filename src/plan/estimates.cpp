@@ -58,7 +58,7 @@ double candidate_cost(const SeedShape& shape, const tuning::Costs& costs) {
 
 double myers_cost(const GroupTraits& group, const tuning::Costs& costs) {
   const double words = busy_words(scanned_words(group.shortest, group.max_errors), group.max_errors);
-  const double packs = static_cast<double>(round_up(static_cast<u64>(group.count), costs.myers_pack));
+  const auto packs = static_cast<double>(round_up(static_cast<u64>(group.count), costs.myers_pack));
   const double scan =
       group.count >= tuning::kLeastPackedVariants ? packs * costs.myers_packed_word : group.count * costs.myers_word;
   if (group.has_gaps) return scan * words;

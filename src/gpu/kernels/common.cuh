@@ -40,7 +40,7 @@ class AlignedText {
   // Loads 4, 6 or 8 words from the start of a block, whose offset may have wrapped around from below 0.
   template <u32 kWords>
   WM_INLINE void load(u32 offset, u32 (&words)[kWords]) const {
-    if (offset < begin_ || u64{offset} + (4 * kWords) > end_) {
+    if (offset < begin_ || u64{offset} + sizeof words > end_) {
 #pragma unroll
       for (u32 i = 0; i < kWords; ++i) words[i] = word_at_edge(offset + (4 * i));
       return;
@@ -86,8 +86,8 @@ WM_INLINE u32 plane_of(const u32 (&words)[8], u32 bit) {
   constexpr u32 kToTopByte = 0x01020408;  // Brings the low bits of the bytes together, and likewise their fifth bits.
   u32 plane = 0;
 #pragma unroll
-  for (u32 i = 0; i < 4; ++i) {
-    const u32 both = ((words[2 * i] >> bit) & kEachByte) | (((words[(2 * i) + 1] >> bit) & kEachByte) << 4);
+  for (u32 i = 0; i < 8; i += 2) {
+    const u32 both = ((words[i] >> bit) & kEachByte) | (((words[i + 1] >> bit) & kEachByte) << 4);
     plane = __funnelshift_r(plane, (both * kToTopByte) >> 24, 8);
   }
   return plane;

@@ -23,7 +23,8 @@ WM_INLINE void confirm_block(const SeedJob& job, u32 member, Range ends, Reporte
   u32 cost = first_rows + (lane * kWordRows);
 
   const u32* masks = table.masks + mask_index(table, member, 0, table.words - words + lane);
-  const u32 from = ends.from - min(ends.from, min(table.warm_up, (kLanes * kWordRows) + table.max_errors));
+  const u32 warm_up = min(table.warm_up, (kLanes * kWordRows) + table.max_errors);
+  const u32 from = ends.from - min(ends.from, warm_up);
   const u32 length = ends.to - from;
   for (u32 step = 0; kLanes == 1 ? step < length : __ballot_sync(kAllLanes, step < length + words) != 0;
        step += kAhead) {

@@ -117,7 +117,7 @@ class SeedTile {
     return __shfl_sync(kAllLanes, through, kWarpSize - 1);
   }
 
-  WM_INLINE bool has_lost(u32 candidates) const {
+  [[nodiscard]] WM_INLINE bool has_lost(u32 candidates) const {
     const bool is_crowded = candidates > job_.break_even;
     if (__ballot_sync(kAllLanes, is_crowded) == 0) return false;
     const u64 excess = warp_sum(u64{is_crowded ? candidates : 0});
