@@ -21,7 +21,7 @@ char* write_hex(char* out, std::string_view prefix, unsigned char byte) {
 
 template <bool kIsJson>
 char* write_with_escapes(char* out, std::string_view text) {
-  constexpr std::string_view kNamedBytes = "\\\t\n\r\"";
+  constexpr std::string_view kNamed = "\\\t\n\r\"";
   constexpr std::string_view kNames = "\\tnr\"";
   for (std::size_t at = 0; at < text.size();) {
     const auto byte = static_cast<unsigned char>(text[at]);
@@ -30,7 +30,7 @@ char* write_with_escapes(char* out, std::string_view text) {
     } else if (const std::size_t length = byte < 0x80 ? 0 : decode_utf8(text.substr(at)).length; length > 0) {
       out = std::copy_n(text.data() + at, length, out);
       at += length;
-    } else if (const std::size_t named = kNamedBytes.find(text[at++]); named != std::string_view::npos) {
+    } else if (const std::size_t named = kNamed.find(text[at++]); named != std::string_view::npos) {
       *out++ = '\\';
       *out++ = kNames[named];
     } else {

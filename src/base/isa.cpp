@@ -9,7 +9,7 @@
 namespace warpmatch {
 namespace {
 
-constexpr std::array<std::string_view, kIsaCount> kNames{"avx512", "avx2", "sse4", "baseline"};
+constexpr std::array<std::string_view, kIsaCount> kIsaNames{"avx512", "avx2", "sse4", "baseline"};
 
 Isa best_supported() {
 #ifdef __x86_64__
@@ -28,11 +28,11 @@ Isa best_supported() {
 Isa initial_isa() {
   const std::string_view wanted = environment("WARPMATCH_ISA");
   if (wanted.empty()) return best_supported();
-  const auto* found = std::ranges::find(kNames, wanted);
-  if (found == kNames.end()) {
+  const auto* found = std::ranges::find(kIsaNames, wanted);
+  if (found == kIsaNames.end()) {
     fail(ErrorKind::request, "WARPMATCH_ISA is {}, but must be avx512, avx2, sse4 or baseline", quote(wanted));
   }
-  return std::max(best_supported(), static_cast<Isa>(found - kNames.begin()));
+  return std::max(best_supported(), static_cast<Isa>(found - kIsaNames.begin()));
 }
 
 std::atomic<Isa>& active() {
@@ -42,7 +42,7 @@ std::atomic<Isa>& active() {
 
 }  // namespace
 
-std::string_view name_of(Isa isa) { return kNames[static_cast<std::size_t>(isa)]; }
+std::string_view name_of(Isa isa) { return kIsaNames[static_cast<std::size_t>(isa)]; }
 
 std::vector<Isa> supported_isas() {
   std::vector<Isa> isas;
