@@ -109,11 +109,11 @@ def one_core(bench: Bench) -> None:
 def on_each_device(bench: Bench, search: Command, read: Callable[[bytes], Mapping[str, int | str]]) -> list[Timing]:
     """With a GPU, the CPU runs once, to check it."""
     command: Command = [*bench.find, *search, "--device"]
-    timings = [time_process("auto", [*command, "auto"], read), time_process("cpu", [*command, "cpu"], read, runs=0)]
+    timings = [time_process("cpu", [*command, "cpu"], read, runs=0)]
     if bench.has_gpu:
         timings.append(time_process("cuda", [*command, "cuda"], read))
-        timings.append(time_process("cuda, first ever", [*command, "cuda"], read, runs=0))
-    return timings
+        timings.append(time_process("cuda, first ever", [*command, "cuda"], read, runs=0, first_ever=True))
+    return [*timings, time_process("auto", [*command, "auto"], read)]
 
 
 def cold_guides(bench: Bench) -> None:

@@ -49,13 +49,14 @@ def time_process(
     command: Command,
     read_answer: Callable[[bytes], Mapping[str, int | str]] = whole_output,
     runs: int = RUNS,
+    first_ever: bool = False,
 ) -> Timing:
-    """The median of whole runs after one to warm up. With no runs, the time of that one: the kernel cache is empty."""
+    """The median of whole runs after one to warm up, or with no runs the time of that one."""
     arguments = [str(argument) for argument in command]
     seconds = []
     with tempfile.TemporaryDirectory() as folder:
         rows = Path(folder) / "rows"
-        environment = {**os.environ, "XDG_CACHE_HOME": folder}
+        environment = {**os.environ, "XDG_CACHE_HOME": folder} if first_ever else os.environ
         for _ in range(runs + 1):
             with rows.open("wb") as file:
                 redirect = [(os.POSIX_SPAWN_DUP2, file.fileno(), 1)]

@@ -1,9 +1,11 @@
 #include "gpu/device.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/fail.hpp"
 #include "base/formatted.hpp"
+#include "base/parallel.hpp"
 #include "plan/tuning.hpp"
 
 namespace warpmatch::gpu {
@@ -39,23 +41,42 @@ std::string Device::description() const {
                    properties_.processors, properties_.memory / kMiB, compiler_.description());
 }
 
-FunctionHandle Device::function(const KernelSpec& spec) {
+std::vector<FunctionHandle> Device::functions(std::span<const KernelSpec> specs) {
   const std::lock_guard lock(functions_mutex_);
-  FunctionHandle& function = functions_[spec.instance()];
-  if (function == nullptr) function = load(spec);
-  return function;
+  struct Missing {
+    const KernelSpec* spec;
+    std::string key;
+    std::string code{};
+  };
+  std::vector<Missing> missing;
+  for (const KernelSpec& spec : specs) {
+    const auto known = functions_.try_emplace(spec.instance()).first;
+    const auto is_same = [&](const Missing& other) { return other.spec->instance() == known->first; };
+    if (known->second != nullptr || std::ranges::any_of(missing, is_same)) continue;
+    std::string key = compiler_.cache_key(spec, properties_.architecture);
+    if (const auto cached = cache_.load(key)) known->second = load(*cached, false);
+    if (known->second == nullptr) missing.push_back({&spec, std::move(key)});
+  }
+  // Each is stored at once, since under `auto` the process may end before all are done.
+  for_each_part(missing.size(), tuning::kCompilingThreads, [&](std::size_t index) {
+    auto& [spec, key, code] = missing[index];
+    code = compiler_.compile(*spec, properties_.architecture);
+    cache_.store(key, code);
+  });
+  for (const auto& [spec, key, code] : missing) functions_[spec->instance()] = load(code, true);
+  std::vector<FunctionHandle> found;
+  found.reserve(specs.size());
+  for (const KernelSpec& spec : specs) found.push_back(functions_[spec.instance()]);
+  return found;
 }
 
-FunctionHandle Device::load(const KernelSpec& spec) {
+FunctionHandle Device::load(const std::string& code, bool must_load) {
   const Driver& driver = context_.driver;
   const Current current(context_);
-  const std::string key = compiler_.cache_key(spec, properties_.architecture);
   ModuleHandle module = nullptr;
-  if (const auto cached = cache_.load(key); !cached || driver.cuModuleLoadData(&module, cached->c_str()) != kSuccess) {
-    const std::string code = compiler_.compile(spec, properties_.architecture);
-    driver.check(driver.cuModuleLoadData(&module, code.c_str()), "load a kernel");
-    cache_.store(key, code);
-  }
+  const int status = driver.cuModuleLoadData(&module, code.c_str());
+  if (status != kSuccess && !must_load) return nullptr;
+  driver.check(status, "load a kernel");
   FunctionHandle function = nullptr;
   driver.check(driver.cuModuleGetFunction(&function, module, kEntryName), "find a kernel");
   driver.check(driver.cuFuncSetAttribute(function, kFunctionMaxDynamicShared,

@@ -61,7 +61,9 @@ class Device {
   [[nodiscard]] std::string description() const;
 
   // From this process's earlier searches, the disk cache or the compiler, in that order.
-  FunctionHandle function(const KernelSpec& spec);
+  // Several are compiled at once.
+  std::vector<FunctionHandle> functions(std::span<const KernelSpec> specs);
+  FunctionHandle function(const KernelSpec& spec) { return functions({&spec, 1}).front(); }
 
   std::unique_ptr<Lane> borrow_lane();
   void return_lane(std::unique_ptr<Lane> lane);
@@ -71,7 +73,8 @@ class Device {
   void read(void* target, const void* source, std::size_t bytes);
 
  private:
-  FunctionHandle load(const KernelSpec& spec);
+  // Null if the driver refuses code that it may.
+  FunctionHandle load(const std::string& code, bool must_load);
 
   const Compiler& compiler_;
   const KernelCache& cache_;

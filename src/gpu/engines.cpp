@@ -24,8 +24,9 @@ Program::Program(const Plan& plan, Device& device) : device_(device), packing_(P
                upload(plan.variants.codes(), stream), plan.variants.view().symbols_are_sets};
   for (const auto& group : plan.gpu_groups) {
     std::vector<Kernel> kernels;
-    for (const KernelSpec& spec : kernels_for(*group, device.properties()))
-      kernels.push_back({device.function(spec), spec.threads});
+    const std::vector<KernelSpec> specs = kernels_for(*group, device.properties());
+    for (FunctionHandle function : device.functions(specs))
+      kernels.push_back({function, specs[kernels.size()].threads});
     launchers_.push_back(std::visit([&](const auto& table) { return prepare(table, kernels, stream); }, *group));
   }
 }

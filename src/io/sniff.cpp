@@ -220,7 +220,7 @@ bool has_position_numbers(std::string_view fasta) {
 }
 
 InputFormat guess_format(PeekStream& stream, std::string_view extension) {
-  const std::string_view first = skip_space(peek_first_line(stream));
+  const std::string first(skip_space(peek_first_line(stream)).substr(0, 1));  // Peeking further moves the head.
   const bool named_fastq = extension == ".fq" || extension == ".fastq";
   const auto sample = [&] { return skip_space(stream.peek(kFormatSample + 1).substr(0, kFormatSample)); };
   if (first.starts_with('>')) {

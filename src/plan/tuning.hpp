@@ -106,6 +106,7 @@ constexpr double kLeastSampleSeconds = 0.005;   // Of scanning, before a rate is
 constexpr double kWarmUpSeconds = 0.003;        // That each worker may have lost to cold caches and new pages [auto].
 
 // GPU launches.
+constexpr unsigned kCompilingThreads = 4;
 constexpr std::size_t kKeyFilterBytesPerBlock = 64 * kKiB;  // Pays for copying the filter to shared memory.
 constexpr unsigned kMyersThreadsPerProcessor = 1024;        // [guide]
 constexpr unsigned kMyersStretchPerWarmUp = 4;              // [long]
