@@ -32,7 +32,7 @@ class PeekStream final : public ByteStream {
   [[nodiscard]] std::string_view head() const { return head_.view().substr(taken_); }
   // Whether the head is all that is left.
   [[nodiscard]] bool ended() const { return ended_; }
-  // Lengthens the head to at least `size` bytes, if there are as many.
+  // Lengthens the head to at least `size` bytes, if there are as many. Earlier views of it may not last.
   std::string_view peek(std::size_t size);
   void skip(std::size_t size) { taken_ += size; }
 
