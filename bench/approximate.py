@@ -9,10 +9,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from inputs import BARCODE_LENGTH, GENOME_BASES, WINDOW, read_fasta
-from measure import RUNS, Command, Timing, peak_memory, time_calls, time_process, whole_output
-from workloads import Bench, number, report
-
-CORES = len(os.sched_getaffinity(0))
+from measure import RUNS, Command, Timing, peak_memory, time_process, whole_output
+from workloads import CORES, Bench, number, report
 
 
 def digest(facts: object) -> str:
@@ -46,7 +44,7 @@ def guides(bench: Bench) -> None:
     for count in (1024, 16384):
         search: Command = [bench.inputs.fly_letters(), GENOME_BASES, bench.inputs.guides(count), 3, "dna"]
         contenders = ["resident-count", "cpu-count,once"] if bench.has_gpu else ["cpu-count", "cpu-hits,once"]
-        report(f"guides: {count}", time_calls([*bench.library, *search, *contenders]), 2 * count * GENOME_BASES, "G/s")
+        report(f"guides: {count}", bench.race(search, contenders), 2 * count * GENOME_BASES, "G/s")
 
 
 def nfa(bench: Bench) -> None:
@@ -55,7 +53,7 @@ def nfa(bench: Bench) -> None:
     for errors in (1, 3, 7, 15):
         search: Command = [bench.inputs.fly_letters(), bases, bench.inputs.guides(1, 1024), errors, "dna"]
         contenders = [f"{place}-count,engine={engine}" for place in places for engine in ("nfa", "myers")]
-        report(f"nfa: {errors} edits", time_calls([*bench.library, *search, *contenders]), 2 * bases, "G/s")
+        report(f"nfa: {errors} edits", bench.race(search, contenders), 2 * bases, "G/s")
 
 
 def engines(bench: Bench) -> None:
@@ -65,7 +63,7 @@ def engines(bench: Bench) -> None:
             bases = copies * len(bench.inputs.fly)
             search: Command = [bench.inputs.fly_letters(), bases, bench.inputs.guides(count), errors, "dna"]
             contenders = [f"{place}{metric},engine={engine}" for engine in ("auto", "myers", "nfa", "seed")]
-            timings = time_calls([*bench.library, *search, *contenders])
+            timings = bench.race(search, contenders)
             report(f"engines: {count} guides, k {errors}", timings, 2 * count * bases, "G/s")
 
 
@@ -77,7 +75,7 @@ def repeats(bench: Bench) -> None:
     text = bench.inputs.write("poly-a.txt", [b"A" * 10**6, patterns.read_bytes()[:23]])
     for place, bases in [("resident-count", 10**8), ("cpu-count", 10**6 * CORES)][0 if bench.has_gpu else 1 :]:
         contenders = [place, f"{place},engine=myers", f"{place},engine=seed,once"]
-        timings = time_calls([*bench.library, text, bases, patterns, 3, "dna", *contenders])
+        timings = bench.race([text, bases, patterns, 3, "dna"], contenders)
         report("repeats", timings, 2 * 1024 * bases, "G/s")
 
 
@@ -87,7 +85,7 @@ def one_pattern(bench: Bench) -> None:
     for length, errors in [(23, 3), (100, 10), (1024, 50)]:
         pattern = bench.inputs.guides(1, length)
         contenders = ["cpu-hits,threads=1,forward", "cpu-hits,threads=1,forward,engine=myers"]
-        timings = time_calls([*bench.library, text, len(letters), pattern, errors, "dna", *contenders])
+        timings = bench.race([text, len(letters), pattern, errors, "dna"], contenders)
         least = least_costs(bench, ["--alphabet", "dna", "--strand", "forward", "-k", errors, "-f", pattern, text])
         timings[0] = Timing(timings[0].name, timings[0].seconds, {**timings[0].answer, "least": least})
         timings.append(sassy(pattern, [letters], errors, both_strands=False, threads=1, runs=RUNS))
@@ -130,7 +128,7 @@ def cold_counts(bench: Bench) -> None:
         genome = bench.inputs.genome(GENOME_BASES, source)
         timings = on_each_device(bench, ["--count-by", "pattern", *search, genome], table)
 
-        stretch = max(bench.inputs.letters(source).upper().split(b"N"), key=len)
+        stretch = bench.inputs.longest_without_n(source)
         size = min(500_000, len(stretch) // CORES)
         texts = [stretch[at * size : (at + 1) * size] for at in range(CORES)]
         part = bench.inputs.write(f"{source}-slice-{CORES}.fa", (b">part\n%s\n" % text for text in texts))
@@ -184,7 +182,7 @@ def agreement(bench: Bench) -> None:
     import sassy_peer
 
     for source, errors in [("fly", 3), ("fly", 5), ("chrX", 3)]:
-        letters = max(bench.inputs.letters(source).upper().split(b"N"), key=len)[:2_000_000]
+        letters = bench.inputs.longest_without_n(source)[:2_000_000]
         text = bench.inputs.write(f"{source}-stretch.fa", [b">part\n", letters, b"\n"])
         patterns = bench.inputs.guides(1024, source=source)
 

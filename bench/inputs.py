@@ -99,6 +99,9 @@ class Inputs:
     def letters(self, source: str) -> bytes:
         return self.fly if source == "fly" else self.chr_x
 
+    def longest_without_n(self, source: str) -> bytes:
+        return max(self.letters(source).upper().split(b"N"), key=len)
+
     def english(self, size: int | None = None) -> Path:
         size = size or len(self.dictionary)
         return self.write(f"english-{size}.txt", repeat(self.dictionary, size))

@@ -4,7 +4,7 @@
 //
 // The text is repeated to SIZE bytes; under dna each copy is a record. A contender is hyperscan, edlib, or PLACE-CALL
 // with cpu, host (a GPU fed from pageable memory) or resident, and count or hits. Settings may follow it, after
-// commas: engine=NAME, errors=N, threads=N, forward, hamming, and once for a contender that only checks the others.
+// commas: engine=NAME, threads=N, forward, hamming, and once for a contender that only checks the others.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -61,8 +61,6 @@ std::string setting(std::string_view name, const std::string& key) {
 Contender ours(const Workload& workload, std::string_view name) {
   SearchOptions options = workload.options;
   if (const std::string engine = setting(name, "engine"); !engine.empty()) options.overrides.engine = engine;
-  if (const std::string k = setting(name, "errors"); !k.empty())
-    options.max_errors = static_cast<unsigned>(std::stoul(k));
   if (const std::string j = setting(name, "threads"); !j.empty())
     options.resources.threads = static_cast<unsigned>(std::stoul(j));
   if (!setting(name, "forward").empty()) options.strands = Strands::forward;

@@ -11,6 +11,8 @@ from pathlib import Path
 from inputs import ENGLISH_BYTES, GENOME_BASES, Inputs, repeat, wrap
 from measure import Command, Timing, check_agreement, peak_memory, time_calls, time_process
 
+CORES = len(os.sched_getaffinity(0))
+
 
 def report(workload: str, timings: Sequence[Timing], work: int, unit: str) -> None:
     check_agreement(timings)
@@ -45,16 +47,15 @@ class Bench:
         return [self.programs / "warpmatch", "find"]
 
     @property
-    def library(self) -> Command:
-        return [self.programs / "warpmatch_bench"]
-
-    @property
     def devices(self) -> list[str]:
         return ["cpu", "cuda"] if self.has_gpu else ["cpu"]
 
+    def race(self, search: Command, contenders: list[str]) -> list[Timing]:
+        return time_calls([self.programs / "warpmatch_bench", *search, *contenders])
+
     def calls(self, search: Command, on_gpu: list[str], peer: str) -> list[Timing]:
         contenders = [*(on_gpu if self.has_gpu else []), "cpu-hits", peer]
-        return time_calls([*self.library, *search, *contenders])
+        return self.race(search, contenders)
 
     def in_english(self, workload: str, patterns: Path, on_gpu: list[str]) -> None:
         search: Command = [self.inputs.english(), ENGLISH_BYTES, patterns, 0, "bytes"]
@@ -104,7 +105,7 @@ class Bench:
         count = 32
         search: Command = ["-f", self.inputs.guides(count), self.inputs.genome(len(self.inputs.fly))]
         ours: Command = [*self.find, "-k", 3, "--metric", "hamming", "--format", "bed", *search]
-        seqkit: Command = ["seqkit", "locate", "--quiet", "-j", len(os.sched_getaffinity(0))]
+        seqkit: Command = ["seqkit", "locate", "--quiet", "-j", CORES]
         timings = [
             time_process("warpmatch", ours, bed_places),
             time_process("seqkit", [*seqkit, "-i", "-m", 3, "--bed", *search], bed_places, runs=0),

@@ -81,11 +81,9 @@ void confirm_suspects(const SeedTable& table, std::span<const u64> suspects, Ran
   if (suspects.empty()) return;
   if (!table.scan.hamming) return scan_suspects(table, suspects, range, scan);
   const SeedView seeds = table.view();
-  for (const u64 suspect : suspects) {
-    End end{ends_of(seeds, suspect, range).to, table.scan.members[member_of(suspect)], 0};
-    end.cost = count_mismatches(scan.patterns, end.variant, scan.text, end.position, table.scan.max_errors);
-    if (end.cost <= table.scan.max_errors) scan.report(end);
-  }
+  const MyersView myers = table.scan.view();
+  for (const u64 suspect : suspects)
+    scan.report_if_confirmed(myers, {ends_of(seeds, suspect, range).to, myers.variants[member_of(suspect)], 0});
 }
 
 }  // namespace

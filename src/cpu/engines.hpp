@@ -24,6 +24,12 @@ struct Scan {
   WM_INLINE void report_if_equal(u32 variant, u32 end) {
     if (count_mismatches(patterns, variant, text, end, 0) == 0) report({end, variant, 0});
   }
+  // For an end that a filter put within k.
+  template <class Table>
+  WM_INLINE void report_if_confirmed(const Table& table, End end) {
+    end.cost = confirmed_cost(table, patterns, text, end);
+    if (end.cost <= table.max_errors) report(end);
+  }
 };
 
 void run(const LiteralTable& table, Scan& scan);

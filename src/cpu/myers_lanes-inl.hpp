@@ -112,10 +112,8 @@ HWY_NOINLINE inline void report_lanes(const MyersView& table, const Lanes& lanes
   for (; bits != 0; bits &= bits - 1) {
     const auto lane = static_cast<std::size_t>(std::countr_zero(bits));
     const u32 position = lanes.starts[lane] + step + 1;
-    if (!owns(lanes.ranges[lane], position)) continue;
-    End end{position, table.variants[lanes.members[lane]], costs[lane]};
-    end.cost = confirmed_cost(table, scan.patterns, scan.text, end);
-    if (end.cost <= table.max_errors) scan.report(end);
+    if (owns(lanes.ranges[lane], position))
+      scan.report_if_confirmed(table, {position, table.variants[lanes.members[lane]], costs[lane]});
   }
 }
 

@@ -130,8 +130,7 @@ HWY_NOINLINE void report_block(const NfaView& table, const Slab& slab, u32 membe
       End end{slab.from + (lane * slab.stretch) + offset + bit + 1, table.variants[member], 0};
       if (!owns(scan.range, end.position)) return;
       while (((states[end.cost][lane] >> (bit + slab.edge)) & 1) == 0) ++end.cost;
-      end.cost = confirmed_cost(table, scan.patterns, scan.text, end);
-      if (end.cost <= table.max_errors) scan.report(end);
+      scan.report_if_confirmed(table, end);
     }
   }
 }

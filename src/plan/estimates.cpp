@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/arithmetic.hpp"
+#include "core/nfa.hpp"
 
 namespace warpmatch {
 namespace {
@@ -74,7 +75,7 @@ double nfa_cost(const GroupTraits& group, const tuning::Costs& costs) {
     ++rows;
   const double owned = group.has_gaps ? 1 - (2.0 * errors / costs.nfa_lane) : 1;
   const double row = costs.nfa_row + (errors * (group.has_gaps ? costs.nfa_gap_state : costs.nfa_state));
-  return (costs.nfa_set * (std::min(group.symbols, 32U) + 4)) + (group.count * rows * row / owned);
+  return (costs.nfa_set * (std::min(group.symbols, kMaxByteSets) + 4)) + (group.count * rows * row / owned);
 }
 
 double seed_cost(const GroupTraits& group, const SeedChoice& choice, const tuning::Costs& costs) {

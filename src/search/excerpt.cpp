@@ -27,7 +27,6 @@ bool Excerpt::make(const Chunk& source) {
     const std::string_view text = source.text.substr(slice.from, slice.to - slice.from);
     out = narrows ? append_narrowed(text, out) : std::ranges::copy(text, out).out;
   }
-  chunk_.sequence = source.sequence;
   chunk_.layout = Layout::numbered;
   chunk_.text = {begin_, out};
   chunk_.starts = chunk_.own_starts;
