@@ -16,7 +16,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${WA
 include(cmake/dependencies.cmake)
 include(GNUInstallDirs)
 
-file(GLOB device_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/core/* src/gpu/kernels/*)
+file(GLOB device_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/core/* src/gpu/kernels/*
+  src/textbook/searches.hpp)
 list(JOIN device_sources "," device_list)
 list(TRANSFORM device_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 add_custom_command(

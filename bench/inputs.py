@@ -5,7 +5,7 @@ import gzip
 import random
 import re
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,7 @@ SAMPLED_GUIDES = 1024
 BARCODE_LENGTH = 16
 WINDOW = 24
 READ_LENGTH = 100
+ENDINGS = b"com org net edu gov io co uk de fr jp cn ru br in it nl au info biz".split()
 
 SOURCES = {
     "dict-gcide": "usr/share/dictd/gcide.dict.dz",
@@ -54,8 +55,10 @@ def with_one_edit(generator: random.Random, letters: bytes) -> bytes:
 class Inputs:
     """Makes each file in `folder` when it is first asked for."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, rules: Path | None = None, captures: Sequence[Path] = ()) -> None:
         self.folder = folder
+        self.rules = rules
+        self.captures = captures
         folder.mkdir(parents=True, exist_ok=True)
 
     def write(self, name: str, parts: Iterable[bytes]) -> Path:
@@ -127,6 +130,45 @@ class Inputs:
     def words(self, count: int) -> Path:
         candidates = re.findall(rb"^[a-z]{8,}\n", self.source("wamerican-huge"), re.MULTILINE)
         return self.write(f"words-{count}.txt", random.Random(count).sample(candidates, count))
+
+    def domains(self, count: int, planted: int, size: int) -> tuple[Path, Path]:
+        """Names of two words, a number and an ending; and English that holds `planted` of them."""
+        generator = random.Random(count)
+        words = re.findall(rb"^[a-z]+$", self.source("wamerican-huge"), re.MULTILINE)
+
+        def names() -> Iterator[bytes]:
+            parts = [generator.choices(among, k=count) for among in (words, words)]
+            numbers = generator.choices(range(1000), k=count)
+            for name in zip(*parts, numbers, generator.choices(ENDINGS, k=count), strict=True):
+                yield b"%s%s%d.%s\n" % name
+
+        def text() -> Iterator[bytes]:
+            step = size // planted
+            for number, name in enumerate(listed.read_bytes().split()[:: count // planted]):
+                yield self.dictionary[number * step : (number + 1) * step - len(name) - 2] + b" %s\n" % name
+
+        listed = self.write(f"domains-{count}.txt", names())
+        return listed, self.write(f"text-with-domains-{count}.txt", text())
+
+    def traffic(self) -> Path:
+        """The captures' bytes, joined."""
+        files = (path.read_bytes() for path in self.captures)
+        joined = b"".join(gzip.decompress(file) if file.startswith(b"\x1f\x8b") else file for file in files)
+        return self.write(f"traffic-{len(joined)}.bin", [joined])
+
+    def hostile(self, kind: str, length: int) -> tuple[Path, Path]:
+        """Patterns with a run of `length` letters a, and a unit of text that nearly holds each."""
+        run = b"a" * length
+        tags = [b"c" + word for word in self.words(100).read_bytes().split()]
+        patterns, units = {
+            "run": ([run], [run[1:] + b"b"]),
+            "prefix": ([run + tag for tag in tags], [run[1:] + b"b"]),
+            "prefix in a run": ([run + tag for tag in tags], [run]),
+            "suffix": ([tag + run for tag in tags], [tag + run[1:] + b"b" for tag in tags]),
+            "suffix in a run": ([b"a" * 8 + tag + run for tag in tags], [run[1:] + b"b"]),
+        }[kind]
+        name = f"hostile-{kind.replace(' ', '-')}-{length}"
+        return self.write(f"{name}.txt", [b"\n".join(patterns)]), self.write(f"{name}.unit", units)
 
     def guides(self, count: int, length: int = 23, source: str = "fly") -> Path:
         """Up to 1,024 are sampled from the chromosome, and the rest are random."""

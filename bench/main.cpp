@@ -2,14 +2,16 @@
 //
 //   warpmatch_bench TEXT SIZE PATTERNS ERRORS bytes|dna CONTENDER...
 //
-// The text is repeated to SIZE bytes; under dna each copy is a record. A contender is hyperscan, edlib, or PLACE-CALL
-// with cpu, host (a GPU fed from pageable memory) or resident, and count or hits. Settings may follow it, after
-// commas: engine=NAME, threads=N, forward, hamming, and once for a contender that only checks the others.
+// The text is repeated to SIZE bytes; under dna each copy is a record. Of rules, it takes the different contents of
+// four bytes or more. A contender is edlib, or PLACE-CALL with count or hits, and cpu, host (a GPU fed from pageable
+// memory), resident, hyperscan or plain (Aho-Corasick). Settings may follow it, after commas: engine=NAME, threads=N,
+// forward, hamming, and once for a contender that only checks the others.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <set>
 #include <sstream>
 #include <tuple>
 
@@ -22,9 +24,21 @@ namespace {
 
 constexpr std::size_t kRuns = 5;
 
+PatternList different_contents(const PatternList& contents) {
+  constexpr std::size_t kLeastLength = 4;
+  std::set<std::pair<std::string_view, bool>> seen;
+  PatternList patterns;
+  for (std::size_t i = 0; i < contents.size(); ++i) {
+    if (contents.text(i).size() >= kLeastLength && seen.emplace(contents.text(i), contents.ignores_case(i)).second)
+      patterns.add(contents.text(i), {}, contents.ignores_case(i) ? Case::ignored : Case::as_searched);
+  }
+  return patterns;
+}
+
 Workload load(std::span<const std::string> arguments) {
   Workload workload;
   workload.patterns.add_file(arguments[2]);
+  if (arguments[2].find(".rules") != std::string::npos) workload.patterns = different_contents(workload.patterns);
   workload.options.max_errors = static_cast<unsigned>(std::stoul(arguments[3]));
   workload.options.alphabet = arguments[4] == "dna" ? Alphabet::dna : Alphabet::bytes;
   std::ostringstream file;
@@ -58,11 +72,14 @@ std::string setting(std::string_view name, const std::string& key) {
   return std::string(given.substr(given.find('=') + 1));
 }
 
+unsigned threads_of(std::string_view name) { return static_cast<unsigned>(std::stoul("0" + setting(name, "threads"))); }
+
+bool only_counts(std::string_view name) { return name.substr(0, name.find(',')).ends_with("count"); }
+
 Contender ours(const Workload& workload, std::string_view name) {
   SearchOptions options = workload.options;
   if (const std::string engine = setting(name, "engine"); !engine.empty()) options.overrides.engine = engine;
-  if (const std::string j = setting(name, "threads"); !j.empty())
-    options.resources.threads = static_cast<unsigned>(std::stoul(j));
+  options.resources.threads = threads_of(name);
   if (!setting(name, "forward").empty()) options.strands = Strands::forward;
   if (!setting(name, "hamming").empty()) options.metric = Metric::hamming;
   options.resources.device = name.starts_with("cpu") ? "cpu" : "cuda";
@@ -74,8 +91,7 @@ Contender ours(const Workload& workload, std::string_view name) {
     text = DeviceText{resident[0]->data(), workload.text.size(),
                       records > 1 ? reinterpret_cast<const std::int64_t*>(resident[1]->data()) : nullptr, records};
   }
-  return [searcher = Searcher(workload.patterns, options), text,
-          counts = name.substr(0, name.find(',')).ends_with("count")] {
+  return [searcher = Searcher(workload.patterns, options), text, counts = only_counts(name)] {
     return counts ? Answer{.count = searcher.count(text)}
                   : Answer{.kind = Answer::Kind::hits, .our_hits = searcher.find_all(text)};
   };
@@ -114,10 +130,13 @@ std::string describe(const Answer& answer) {
 }
 
 void measure(const Workload& workload, const std::string& name) {
-  const bool is_hyperscan = name == "hyperscan";
-  const Contender contender = is_hyperscan      ? hyperscan(workload)
-                              : name == "edlib" ? edlib(workload)
-                                                : ours(workload, name);
+  for (const char* x : {"XS", "XW", "XG", "XA"})
+    setting(name, x).empty() ? unsetenv(x) : setenv(x, setting(name, x).c_str(), 1);  // TUNE
+  const bool is_hyperscan = name.starts_with("hyperscan");
+  const Contender contender = is_hyperscan            ? hyperscan(workload, only_counts(name), threads_of(name))
+                              : name == "plain-count" ? plain_automaton(workload)
+                              : name == "edlib"       ? edlib(workload)
+                                                      : ours(workload, name);
   const double first_began = now();
   Answer answer = contender();  // Also warms up.
   std::vector<double> seconds(setting(name, "once").empty() ? kRuns : 0);

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <memory>
 #include <numeric>
+#include <queue>
 #include <stdexcept>
 #include <thread>
 
@@ -17,12 +18,12 @@
 namespace warpmatch::bench {
 namespace {
 
-// Calls task(item, thread, hits) for each item, on all cores.
+// Calls task(item, thread, hits) for each item, on so many threads.
 template <class Task>
-std::vector<Hit> in_parallel(std::size_t items, Task task) {
+std::vector<Hit> in_parallel(std::size_t items, unsigned thread_count, Task task) {
   std::vector<std::vector<Hit>> found(items);
   std::atomic<std::size_t> next = 0;
-  std::vector<std::jthread> threads(usable_cores());
+  std::vector<std::jthread> threads(thread_count);
   for (std::size_t thread = 0; thread < threads.size(); ++thread) {
     threads[thread] = std::jthread([&, thread] {
       for (std::size_t item = next++; item < items; item = next++) task(item, thread, found[item]);
@@ -39,16 +40,18 @@ class Hyperscan {
   explicit Hyperscan(const PatternList& patterns) {
     std::vector<const char*> texts;
     std::vector<std::size_t> lengths;
+    std::vector<unsigned> flags;
     for (std::size_t i = 0; i < patterns.size(); ++i) {
       texts.push_back(patterns.text(i).data());
       lengths.push_back(patterns.text(i).size());
+      flags.push_back(patterns.ignores_case(i) ? HS_FLAG_CASELESS : 0);
     }
     longest_ = std::ranges::max(lengths);
     std::vector<unsigned> ids(texts.size());
     std::iota(ids.begin(), ids.end(), 0);
     hs_database_t* database = nullptr;
     hs_compile_error_t* error = nullptr;
-    if (hs_compile_lit_multi(texts.data(), nullptr, ids.data(), lengths.data(), static_cast<unsigned>(ids.size()),
+    if (hs_compile_lit_multi(texts.data(), flags.data(), ids.data(), lengths.data(), static_cast<unsigned>(ids.size()),
                              HS_MODE_BLOCK, nullptr, &database, &error) != HS_SUCCESS) {
       throw std::runtime_error(error->message);
     }
@@ -60,15 +63,19 @@ class Hyperscan {
     }
   }
 
-  [[nodiscard]] std::vector<Hit> scan(std::string_view text) const {
+  [[nodiscard]] Answer scan(std::string_view text, bool only_counts, unsigned threads) const {
     constexpr std::size_t kSlice = 4 * kMiB;
-    return in_parallel(divide_up(text.size(), kSlice),
-                       [&](std::size_t item, std::size_t thread, std::vector<Hit>& hits) {
-                         Slice slice{subtract_to_zero(item * kSlice, longest_), item * kSlice, hits};
-                         const std::string_view bytes = text.substr(0, slice.owned_from + kSlice).substr(slice.begin);
-                         hs_scan(database_.get(), bytes.data(), static_cast<unsigned>(bytes.size()), 0,
-                                 scratches_[thread].get(), on_match, &slice);
-                       });
+    std::atomic<std::uint64_t> count = 0;
+    const auto scan_slice = [&](std::size_t item, std::size_t thread, std::vector<Hit>& hits) {
+      Slice slice{subtract_to_zero(item * kSlice, longest_), item * kSlice, hits};
+      const std::string_view bytes = text.substr(0, slice.owned_from + kSlice).substr(slice.begin);
+      hs_scan(database_.get(), bytes.data(), static_cast<unsigned>(bytes.size()), 0, scratches_[thread].get(),
+              only_counts ? on_match<true> : on_match<false>, &slice);
+      count += slice.count;
+    };
+    std::vector<Hit> hits = in_parallel(divide_up(text.size(), kSlice), threads, scan_slice);
+    return {
+        .kind = only_counts ? Answer::Kind::count : Answer::Kind::hits, .count = count, .peer_hits = std::move(hits)};
   }
 
  private:
@@ -76,18 +83,59 @@ class Hyperscan {
     std::size_t begin;
     std::size_t owned_from;
     std::vector<Hit>& hits;
+    std::uint64_t count = 0;
   };
 
+  template <bool kOnlyCounts>
   static int on_match(unsigned id, unsigned long long /*from*/, unsigned long long to, unsigned /*flags*/,
                       void* context) {
-    const Slice& slice = *static_cast<Slice*>(context);
-    if (slice.begin + to > slice.owned_from) slice.hits.push_back({.end = slice.begin + to, .pattern = id});
+    Slice& slice = *static_cast<Slice*>(context);
+    if (slice.begin + to <= slice.owned_from) return 0;
+    kOnlyCounts ? void(++slice.count) : slice.hits.push_back({.end = slice.begin + to, .pattern = id});
     return 0;
   }
 
   std::shared_ptr<hs_database_t> database_;
   std::vector<std::shared_ptr<hs_scratch_t>> scratches_;
   std::size_t longest_ = 0;
+};
+
+class PlainAutomaton {
+ public:
+  explicit PlainAutomaton(const PatternList& patterns) {
+    for (std::size_t index = 0; index < patterns.size(); ++index) {
+      std::uint32_t state = 0;
+      for (const char byte : patterns.text(index)) {
+        std::uint32_t& next = rows_[state][static_cast<std::uint8_t>(byte)];
+        if (next == 0) next = static_cast<std::uint32_t>(rows_.size());
+        rows_.resize(std::max<std::size_t>(rows_.size(), (state = next) + 1));
+      }
+      ends_.resize(rows_.size());
+      ++ends_[state];
+    }
+    std::queue<std::pair<std::uint32_t, std::uint32_t>> queue({{0, 0}});
+    for (; !queue.empty(); queue.pop()) {
+      const auto [state, failure] = queue.front();
+      ends_[state] += ends_[failure];
+      for (std::size_t byte = 0; byte < Row().size(); ++byte) {
+        const std::uint32_t otherwise = state == 0 ? 0 : rows_[failure][byte];
+        rows_[state][byte] != 0 ? void(queue.emplace(rows_[state][byte], otherwise))
+                                : void(rows_[state][byte] = otherwise);
+      }
+    }
+  }
+
+  [[nodiscard]] std::uint64_t count(std::string_view text) const {
+    std::uint64_t total = 0;
+    for (std::uint32_t state = 0; const char byte : text)
+      total += ends_[state = rows_[state][static_cast<std::uint8_t>(byte)]];
+    return total;
+  }
+
+ private:
+  using Row = std::array<std::uint32_t, 256>;
+  std::vector<Row> rows_{Row{}};
+  std::vector<std::uint32_t> ends_{0};
 };
 
 std::string reverse_complement(std::string_view pattern) {
@@ -111,9 +159,15 @@ void add_best_end(std::string_view pattern, std::string_view text, unsigned erro
 
 }  // namespace
 
-Contender hyperscan(const Workload& workload) {
-  return [&workload, scanner = Hyperscan(workload.patterns)] {
-    return Answer{.kind = Answer::Kind::hits, .peer_hits = scanner.scan(workload.text)};
+Contender hyperscan(const Workload& workload, bool only_counts, unsigned threads) {
+  return [=, &workload, scanner = Hyperscan(workload.patterns)] {
+    return scanner.scan(workload.text, only_counts, threads != 0 ? threads : usable_cores());
+  };
+}
+
+Contender plain_automaton(const Workload& workload) {
+  return [&workload, automaton = PlainAutomaton(workload.patterns)] {
+    return Answer{.count = automaton.count(workload.text)};
   };
 }
 
@@ -131,7 +185,7 @@ Contender edlib(const Workload& workload) {
                    workload.options.max_errors, hit, hits);
     };
     return Answer{.kind = Answer::Kind::best,
-                  .peer_hits = in_parallel((workload.offsets.size() - 1) * variants, align)};
+                  .peer_hits = in_parallel((workload.offsets.size() - 1) * variants, usable_cores(), align)};
   };
 }
 

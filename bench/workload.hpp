@@ -33,8 +33,10 @@ struct Answer {
 // The part that is timed. Patterns are compiled before it.
 using Contender = std::function<Answer()>;
 
-// Both use all cores. Their hits have no start, and come in any order.
-Contender hyperscan(const Workload& workload);
+// Peers' hits have no start, and come in any order. 0 threads: all cores.
+Contender hyperscan(const Workload& workload, bool only_counts, unsigned threads);
+// The plain loop over a full table of transitions, on one core. It only counts.
+Contender plain_automaton(const Workload& workload);
 Contender edlib(const Workload& workload);
 
 }  // namespace warpmatch::bench

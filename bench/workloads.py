@@ -59,7 +59,7 @@ class Bench:
 
     def in_english(self, workload: str, patterns: Path, on_gpu: list[str]) -> None:
         search: Command = [self.inputs.english(), ENGLISH_BYTES, patterns, 0, "bytes"]
-        report(workload, self.calls(search, on_gpu, "hyperscan"), ENGLISH_BYTES, "GB/s")
+        report(workload, self.calls(search, on_gpu, "hyperscan-hits"), ENGLISH_BYTES, "GB/s")
 
     def in_genome(self, workload: str, bases: int, pattern: Path, errors: int) -> None:
         search: Command = [self.inputs.fly_letters(), bases, pattern, errors, "dna"]

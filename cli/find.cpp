@@ -16,6 +16,7 @@ bool holds_sequences(InputFormat format) { return format == InputFormat::fasta |
 
 std::string_view name_of(InputFormat format) {
   if (holds_sequences(format)) return format == InputFormat::fasta ? "fasta" : "fastq";
+  if (format == InputFormat::pcap) return "pcap";
   return format == InputFormat::raw ? "raw" : "lines";
 }
 
@@ -106,6 +107,7 @@ Searcher make_searcher(const FindRequest& request, const File& first) {
   for (const auto& [text, is_file] : request.patterns)
     is_file ? patterns.add_file(text, file_options) : patterns.add(text);
   if (!request.alphabet) {
+    if (options.alphabet == Alphabet::utf8 && patterns.is_binary()) options.alphabet = Alphabet::bytes;
     if (options.alphabet == Alphabet::utf8 && !patterns.is_utf8()) {
       options.alphabet = Alphabet::bytes;
       if (options.ignore_case || options.max_errors > 0)
@@ -121,7 +123,7 @@ void report_usage(const FindRequest& request, const Usage& usage) {
   if (request.explain && !usage.gpu_decision.empty()) remark("gpu: " + usage.gpu_decision + "\n");
   for (const auto& [name, bytes, seconds, too_repetitive] : usage.devices) {
     if (request.explain && too_repetitive > 0)
-      remark(fmt::format("seeds: on {}, {} bytes had too many candidates, and were scanned instead\n", name,
+      remark(fmt::format("filter: on {}, {} bytes had too many candidates, and were scanned instead\n", name,
                          too_repetitive));
     if (request.stats)
       remark(fmt::format("{}: {} bytes in {:.6f} s, {:.3f} GB/s\n", name, bytes, seconds,

@@ -13,11 +13,12 @@ constexpr std::string_view kUsage =
     R"(Usage: warpmatch find [options] (PATTERN | -e PATTERN... | -f FILE...) [FILE...]
 
 Prints every hit of literal patterns, exactly or within k errors, one row each.
-Files may be lines, FASTA or FASTQ, plain or gzip. No FILE, or -, is standard input.
+Files may be lines, FASTA, FASTQ or captures, plain or gzip. No FILE, or -, is standard input.
 Positions start at 0 and exclude the end. The exit status is 0, or 2 after an error.
 
   warpmatch find -k 3 --pam NGG -f spacers.fa genome.fa.gz
   warpmatch find -k 1 --report best --window :24 -f barcodes.txt reads.fq.gz
+  warpmatch find -f community.rules traffic.pcapng
   warpmatch find -i -k 1 language notes.txt
 )";
 
@@ -27,10 +28,10 @@ OptionGroup pattern_options(FindRequest& request) {
             [&](const Argument& value) { request.patterns.push_back({value.text(), false}); }},
            {'f', "file", "FILE", "a file of patterns; may be repeated",
             [&](const Argument& value) { request.patterns.push_back({value.text(), true}); }},
-           {0, "patterns-as", "FORMAT", "auto (default), lines or fasta", [&](const Argument& value) {
+           {0, "patterns-as", "FORMAT", "auto (default), lines, fasta, hex or snort", [&](const Argument& value) {
               using enum PatternFormat;
-              request.pattern_format =
-                  value.choice<PatternFormat>({{"auto", automatic}, {"lines", lines}, {"fasta", fasta}});
+              request.pattern_format = value.choice<PatternFormat>(
+                  {{"auto", automatic}, {"lines", lines}, {"fasta", fasta}, {"hex", hex}, {"snort", snort}});
             }}}};
 }
 
@@ -68,10 +69,14 @@ OptionGroup matching_options(FindRequest& request) {
             }},
            {0, "window", "A:B", "search only this slice of each record, such as :24 or -150:",
             [&](const Argument& value) { std::tie(search.window.from, search.window.to) = value.slice(); }},
-           {0, "input", "FORMAT", "auto (default), lines, raw, fasta or fastq", [&](const Argument& value) {
+           {0, "input", "FORMAT", "auto (default), lines, raw, fasta, fastq or pcap", [&](const Argument& value) {
               using enum InputFormat;
-              request.input = value.choice<InputFormat>(
-                  {{"auto", automatic}, {"lines", lines}, {"raw", raw}, {"fasta", fasta}, {"fastq", fastq}});
+              request.input = value.choice<InputFormat>({{"auto", automatic},
+                                                         {"lines", lines},
+                                                         {"raw", raw},
+                                                         {"fasta", fasta},
+                                                         {"fastq", fastq},
+                                                         {"pcap", pcap}});
             }}}};
 }
 
@@ -107,7 +112,7 @@ OptionGroup resource_options(SearchOptions& search) {
             [&](const Argument& value) { search.resources.threads = value.number(1); }},
            {0, "max-memory", "SIZE", "such as 512M (default: half of the machine's or cgroup's)",
             [&](const Argument& value) { search.resources.max_memory = value.size(); }},
-           {0, "engine", "NAME", "auto (default), literal, literal-set, myers, nfa or seed",
+           {0, "engine", "NAME", "auto (default), or one to force, such as aho-corasick or myers",
             [&](const Argument& value) { search.overrides.engine = value.text(); }},
            {0, "chunk-size", "SIZE", "bytes that a thread takes at a time",
             [&](const Argument& value) { search.overrides.chunk_size = value.size(); }}}};

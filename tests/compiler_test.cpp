@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
+#include <deque>
 #include <filesystem>
 #include <set>
 
@@ -21,14 +22,18 @@ namespace fs = std::filesystem;
 
 // Every family, and each side of every choice of shape.
 std::vector<gpu::KernelSpec> sample_kernels(const gpu::Properties& properties) {
-  std::vector<Plan> plans;
+  std::deque<Plan> plans;
   for (const bool ignore_case : {false, true}) {
     for (const char* engine : {"literal", "literal-set"}) {
       plans.emplace_back(PatternList{"word", "longer word"},
                          SearchOptions{.ignore_case = ignore_case, .overrides = {.engine = engine}});
     }
   }
-  plans.emplace_back(PatternList{Random(1).text(20), Random(2).text(20)}, SearchOptions{.alphabet = Alphabet::dna});
+  for (const char* engine : {"literal-set", "aho-corasick", "brute-force", "pfac", "horspool", "quick-search"}) {
+    plans.emplace_back(PatternList{Random(1).text(20), Random(2).text(20)},
+                       SearchOptions{.alphabet = Alphabet::dna, .overrides = {.engine = engine}});
+  }
+  plans.emplace_back(PatternList(std::vector<std::string>(300'000, "too many to share")), SearchOptions{});
   for (const std::size_t count : {1U, 2U, 9U}) {
     plans.emplace_back(PatternList(std::vector<std::string>(count, "short")),
                        SearchOptions{.max_errors = 1, .overrides = {.engine = "myers"}});
@@ -74,7 +79,7 @@ TEST_P(Nvrtc, CompilesEveryKernel) {
   const int architecture = GetParam();
   const auto specs = sample_kernels(
       {.name = "", .threads_per_processor = architecture == 75 ? 1024U : 2048U, .threads_per_block = 1024});
-  EXPECT_EQ(specs.size(), 23);
+  EXPECT_EQ(specs.size(), 27);
   std::set<std::string> keys;
   for (const gpu::KernelSpec& spec : specs) {
     EXPECT_TRUE(compiler->compile(spec, architecture).starts_with("\177ELF")) << spec.instance();

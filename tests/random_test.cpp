@@ -82,6 +82,23 @@ void add_window(Random& random, Query& query) {
                                               {-bound(150), bound(150)}});
 }
 
+// Some patterns are twins of others, but for case.
+void mix_cases(Random& random, Query& query) {
+  query.options.alphabet = random.pick({Alphabet::bytes, Alphabet::utf8});
+  query.options.strands = Strands::both;
+  query.options.ignore_case = false;
+  std::string previous;
+  for (std::string& pattern : query.patterns) {
+    pattern = !previous.empty() && random.one_in(2)
+                  ? previous
+                  : random.text(pattern.size(), random.pick({"aAbB"sv, "aA!"sv, "!"sv}));
+    char& byte = pattern[random.below(pattern.size())];
+    byte = static_cast<char>(byte ^ ('a' - 'A'));
+    previous = pattern;
+    query.ignoring_case.push_back(random.one_in(2));
+  }
+}
+
 // Mutations then cut code points in two. Some sets have more code points than can have a byte each.
 void spell_in_utf8(Random& random, Query& query) {
   query.options.alphabet = Alphabet::utf8;
@@ -138,6 +155,20 @@ TEST_P(RandomQueries, ManyLiterals) {
   compare({.rounds = 12, .patterns = 60, .least_length = 3, .length = 40, .errors = 0, .filler = 300});
 }
 
+// Filters then look at every second or fourth position.
+TEST_P(RandomQueries, LongLiterals) {
+  compare({.rounds = 15, .patterns = 12, .least_length = 7, .length = 12, .errors = 0, .filler = 200});
+  compare({.rounds = 8, .patterns = 8, .least_length = 20, .length = 300, .errors = 0, .filler = 300, .plants = 6});
+}
+
+TEST_P(RandomQueries, SomePatternsIgnoreCase) {
+  compare(
+      {.rounds = 20, .patterns = 12, .least_length = 1, .length = 14, .errors = 0, .filler = 100, .vary = mix_cases});
+  compare(
+      {.rounds = 4, .patterns = 5, .least_length = 80, .length = 120, .errors = 0, .filler = 100, .vary = mix_cases});
+  compare({.rounds = 20, .patterns = 6, .least_length = 6, .length = 24, .errors = 2, .filler = 60, .vary = mix_cases});
+}
+
 TEST_P(RandomQueries, ShortPatterns) {
   compare({.rounds = 120, .patterns = 3, .least_length = 2, .length = 32, .errors = 5, .filler = 80});
 }
@@ -160,6 +191,7 @@ TEST_P(RandomQueries, VeryManyErrors) {
 
 TEST_P(RandomQueries, GuidesWithAPam) {
   compare({.rounds = 50, .patterns = 3, .least_length = 5, .length = 20, .errors = 4, .filler = 60, .vary = add_pam});
+  compare({.rounds = 6, .patterns = 9, .least_length = 5, .length = 20, .errors = 0, .filler = 60, .vary = add_pam});
 }
 
 TEST_P(RandomQueries, Windows) {
@@ -190,20 +222,6 @@ TEST_P(RandomQueries, CodePoints) {
 TEST_P(RandomQueries, TextsOfManyBlocks) {
   compare({.rounds = 3, .patterns = 2, .least_length = 12, .length = 24, .errors = 0, .filler = 20000, .plants = 20});
   compare({.rounds = 4, .patterns = 2, .least_length = 20, .length = 45, .errors = 2, .filler = 8000, .plants = 20});
-}
-
-// More keys than fit in a GPU's shared memory, which then holds a folded filter.
-TEST_P(RandomQueries, ALargeSet) {
-  Random random(1);
-  Query query{{}, {""}, {.resources = {.device = device()}}};
-  for (std::size_t count = 0; count < 40000; ++count) query.patterns.push_back(random.text(10, "abcdefghijklmnop"));
-  std::vector<Row> expected;
-  for (std::uint32_t pattern = 0; pattern < query.patterns.size(); pattern += 97) {
-    const std::size_t start = query.records[0].size();
-    query.records[0] += query.patterns[pattern] + '-';
-    expected.push_back({{.start = start, .end = start + 10, .pattern = pattern}, query.patterns[pattern], "10="});
-  }
-  EXPECT_TRUE(finds(query, Carrier::memory, expected));
 }
 
 WM_RUN_ON(all_backends(), RandomQueries);

@@ -4,44 +4,13 @@
 #include "base/formatted.hpp"
 #include "support/compare.hpp"
 #include "support/files.hpp"
+#include "support/places.hpp"
 #include "support/random.hpp"
 
 namespace warpmatch::test {
 namespace {
 
 using namespace std::string_literals;
-using Strings = std::vector<std::string>;
-
-// "name:start" for each ACGT.
-Strings places_in(const std::string& path, InputFormat format, std::size_t chunk_size) {
-  Strings places;
-  const Searcher searcher({"ACGT"},
-                          {.resources = {.device = "cpu", .threads = 3}, .overrides = {.chunk_size = chunk_size}});
-  searcher.find(File(path, format), [&](std::span<const Match> matches) {
-    for (const Match& match : matches) places.push_back(formatted("{}:{}", match.record_name, match.hit.start));
-    return true;
-  });
-  return places;
-}
-
-void expect_places(const std::string& content, const Strings& expected, InputFormat format = InputFormat::automatic) {
-  const Folder folder;
-  const std::size_t half = content.size() / 2;
-  for (const std::string& bytes : {content, gzip(content.substr(0, half)) + gzip("") + gzip(content.substr(half))}) {
-    const std::string path = folder.write("text", bytes);
-    for (std::size_t chunk_size = 0; chunk_size <= content.size(); ++chunk_size) {
-      ASSERT_EQ(places_in(path, format, chunk_size), expected) << escape(content) << " in chunks of " << chunk_size;
-    }
-  }
-}
-
-void expect_refusal(const std::string& content, std::string_view words, InputFormat format = InputFormat::automatic) {
-  const Folder folder;
-  const std::string path = folder.write("text", content);
-  for (const std::size_t chunk_size : {0U, 1U, 7U}) {
-    EXPECT_TRUE(is_refused(ErrorKind::input, words, [&] { places_in(path, format, chunk_size); })) << escape(content);
-  }
-}
 
 TEST(Lines, AreNumberedWhateverTheirEnds) {
   for (const char* content :
@@ -165,45 +134,6 @@ TEST(Files, AreToldByTheirContent) {
     EXPECT_EQ(file.format(), format) << content;
     EXPECT_EQ(file.alphabet(), alphabet) << content;
   }
-}
-
-Strings patterns_in(const std::string& name, const std::string& content, const PatternFileOptions& options = {}) {
-  const Folder folder;
-  PatternList patterns;
-  patterns.add_file(folder.write(name, content), options);
-  Strings entries;
-  for (std::size_t i = 0; i < patterns.size(); ++i)
-    entries.push_back(formatted("{}={}", patterns.name(i), patterns.text(i)));
-  return entries;
-}
-
-TEST(PatternFiles, AreLinesOrFasta) {
-  EXPECT_EQ(patterns_in("p",
-                        "\xEF\xBB\xBF"
-                        "a b \r\n\r\n>c"),
-            (Strings{"a b =a b ", ">c=>c"}));
-  EXPECT_EQ(patterns_in("p", " AC \n \n", {.alphabet = Alphabet::dna}), Strings{"AC=AC"});
-  EXPECT_EQ(patterns_in("p.FA.gz", gzip(">g1 x\r\nAC\r\nGT\r\n>g2\nT")), (Strings{"g1=ACGT", "g2=T"}));
-  EXPECT_EQ(patterns_in("p", ">g\nAC\n", {.text_is_sequences = true}), Strings{"g=AC"});
-  EXPECT_EQ(patterns_in("p", ">g\nAC\n"), (Strings{">g=>g", "AC=AC"}));
-}
-
-TEST(PatternFiles, ALetterThatIsNotDnaIsNamedWithItsLine) {
-  for (const auto& [content, words] : {std::pair{"AC\n\nAXC\n", "/p: line 3: pattern 'AXC' has 'X'"},
-                                       {"g1\tACGT\n", "without spaces or columns"},
-                                       {">g\nAC\n", "--patterns-as fasta"}}) {
-    const std::string text = content;
-    EXPECT_TRUE(is_refused(ErrorKind::input, words, [&] { patterns_in("p", text, {.alphabet = Alphabet::dna}); }));
-  }
-}
-
-TEST(PatternFiles, AFaultLeavesTheListUnchanged) {
-  const Folder folder;
-  PatternList patterns{"kept"};
-  EXPECT_TRUE(is_refused(ErrorKind::input, "line 3: pattern 'b' is empty",
-                         [&] { patterns.add_file(folder.write("p.fa", ">a\nAC\n>b\n")); }));
-  ASSERT_EQ(patterns.size(), 1);
-  EXPECT_EQ(patterns.text(0), "kept");
 }
 
 }  // namespace

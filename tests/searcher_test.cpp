@@ -1,7 +1,6 @@
 // The library's promises beyond the hits: sinks, sharing, limits and refusals.
 #include <sys/mman.h>
 
-#include <set>
 #include <thread>
 
 #include "search/sizes.hpp"
@@ -161,10 +160,10 @@ TEST(Searcher, ManyDnaPatternsHaveKeysOfTheirOwn) {
   PatternList patterns;
   for (int count = 0; count < 100000; ++count) patterns.add(random.text(16));
   const Plan plan(patterns, {.alphabet = Alphabet::dna});
-  std::set<std::pair<u32, u32>> keys;
-  for (const KeyEntry& entry : std::get<KeyTable>(*plan.cpu_groups.at(0)).entries)
-    keys.emplace(entry.key.low, entry.key.high);
-  EXPECT_GT(keys.size(), 199000);
+  std::size_t bits = 0;
+  for (const u32 word : std::get<KeyFilter>(std::get<SetTable>(*plan.cpu_groups.at(0)).filter).words)
+    bits += static_cast<std::size_t>(std::popcount(word));
+  EXPECT_GT(bits, 380'000);  // Two for each strand, less those that coincide.
 }
 
 TEST(Searcher, StartsOnlyTheWorkersWhoseAlignmentsFit) {

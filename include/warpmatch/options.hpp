@@ -48,7 +48,9 @@ struct Resources {
 
 /// Choices that are better left to the planner, for tests and benchmarks. None of these changes the hits.
 struct Overrides {
-  /// `auto`, `literal`, `literal-set`, `myers`, `nfa`, `seed`, or `seed:N` for pieces with up to N errors.
+  /// `auto`, `myers`, `nfa`, `seed`, or `seed:N` for pieces with up to N errors. For exact search also `literal`,
+  /// `literal-set`, `shuffle`, `aho-corasick`, `aho-corasick:N` for at most N states with a full row, and the textbook
+  /// engines `brute-force`, `pfac`, `horspool` and `quick-search`.
   std::string engine = "auto";
   /// Bytes of input that a worker takes at a time. 0: chosen.
   std::size_t chunk_size = 0;

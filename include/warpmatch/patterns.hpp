@@ -13,9 +13,17 @@
 namespace warpmatch {
 
 enum class PatternFormat : std::uint8_t {
-  automatic,  ///< FASTA by extension, or by a leading `>` when the text is sequences; else lines.
+  automatic,  ///< By extension; FASTA also by a leading `>` when the text is sequences; else lines.
   lines,      ///< One pattern a line; blank lines are skipped.
   fasta,      ///< Named by each header's first word.
+  hex,        ///< One pattern a line, as pairs of hex digits, which are also its name.
+  snort,      ///< The contents of Snort or Suricata rules that are not negated, each named `SID.N`.
+};
+
+/// Whether one pattern's ASCII letters match in either case.
+enum class Case : std::uint8_t {
+  as_searched,  ///< As `SearchOptions` says.
+  ignored,
 };
 
 struct PatternFileOptions {
@@ -34,15 +42,19 @@ class PatternList {
   explicit PatternList(const std::vector<std::string>& texts);
 
   /// A pattern without a name is called by its text.
-  void add(std::string_view text, std::string_view name = {});
+  void add(std::string_view text, std::string_view name = {}, Case letters = Case::as_searched);
   /// Adds the patterns of a plain or gzip file; `-` is standard input. After an error the list is unchanged.
   void add_file(const std::string& path, const PatternFileOptions& options = {});
 
   [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
   [[nodiscard]] std::string_view text(std::size_t index) const;
   [[nodiscard]] std::string_view name(std::size_t index) const;
+  /// Whether it was added with `Case::ignored`.
+  [[nodiscard]] bool ignores_case(std::size_t index) const;
   /// Whether every pattern is valid UTF-8.
   [[nodiscard]] bool is_utf8() const;
+  /// Whether a pattern came from a hex or rule file, and so is meant as bytes.
+  [[nodiscard]] bool is_binary() const noexcept { return is_binary_; }
 
  private:
   struct Entry {
@@ -51,6 +63,8 @@ class PatternList {
   };
   std::string bytes_;  // Each pattern's text, then its name.
   std::vector<Entry> entries_;
+  std::vector<bool> ignores_case_;  // Up to the last that does.
+  bool is_binary_ = false;
 };
 
 }  // namespace warpmatch

@@ -33,7 +33,14 @@ struct DeviceText {
   void* stream = nullptr;
 };
 
-enum class InputFormat : std::uint8_t { automatic, lines, raw, fasta, fastq };
+enum class InputFormat : std::uint8_t {
+  automatic,
+  lines,
+  raw,
+  fasta,
+  fastq,
+  pcap,  ///< Or pcapng. A record is one packet's TCP or UDP payload.
+};
 
 /// An open file or pipe, plain or gzip. It can be searched once.
 class File {
@@ -48,7 +55,8 @@ class File {
   [[nodiscard]] bool empty() const;
   /// Never `automatic`.
   [[nodiscard]] InputFormat format() const;
-  /// What the first bytes suggest: `dna` for nucleotides, `bytes` for other sequences and raw input, else `utf8`.
+  /// What the first bytes suggest: `dna` for nucleotides, `bytes` for other sequences, captures and raw input, else
+  /// `utf8`.
   [[nodiscard]] Alphabet alphabet() const;
 
  private:

@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <charconv>
 #include <string>
 
 #include "base/fail.hpp"
@@ -57,6 +58,12 @@ std::string why_not_dna(std::string_view pattern) {
   const std::string_view rest(bad, pattern.end());
   return formatted("has {}, which is not an IUPAC nucleotide letter; {}",
                    quote(rest.substr(0, std::max<std::size_t>(decode_utf8(rest).length, 1))), advice);
+}
+
+std::optional<char> hex_byte(std::string_view text) {
+  std::uint8_t byte = 0;
+  if (text.size() < 2 || std::from_chars(text.data(), text.data() + 2, byte, 16).ptr != text.data() + 2) return {};
+  return static_cast<char>(byte);
 }
 
 std::string_view skip_space(std::string_view text) {

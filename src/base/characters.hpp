@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,9 @@ inline unsigned bases_of(char c) {
 
 // Why a pattern is not DNA and what to do about it, as "has ..."; or nothing.
 std::string why_not_dna(std::string_view pattern);
+
+// The byte that the first two characters spell, if both are hex digits.
+std::optional<char> hex_byte(std::string_view text);
 
 // Without its leading white space; `trim` drops the trailing too.
 std::string_view skip_space(std::string_view text);

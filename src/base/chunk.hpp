@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,6 +33,7 @@ struct Chunk {
   bool last = false;
   std::size_t input_bytes = 0;  // That it was made from.
   Layout layout = Layout::single;
+  std::exception_ptr damage;  // Of the input after this chunk. It ends the search, once the chunk's hits are out.
 
   std::string_view text;   // In GPU memory if the source is.
   std::uint32_t from = 0;  // The chunk owns the ends in (from, to].

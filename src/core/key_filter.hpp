@@ -1,10 +1,10 @@
-// The tables of the multi-literal filter: a blocked Bloom filter (Putze, Sanders and Singler 2007) over hash buckets.
+// The filter before a trie: a blocked Bloom filter (Putze, Sanders and Singler 2007) of the patterns' first bytes.
 //
-// Each variant is known by a key: up to 8 of its consecutive bytes, less the bits that its alphabet ignores.
-// Eight bases are too few to tell many patterns apart, so a DNA key has up to 16, of two bits each, folded into 8
-// bytes. A key sets two bits in one word of the filter, so a position of the text costs one load. Word and bucket are
-// the top bits of one hash, which lets a device with little shared memory halve the filter by OR-ing neighbouring
-// words.
+// A key is up to 8 consecutive bytes, less the bits that the alphabet ignores. Eight bases are too few to tell many
+// patterns apart, so a DNA key has up to 16, of two bits each, folded into 8 bytes.
+//
+// Only every stride-th position of the text is looked up, so a pattern has a key at each of its first `stride` offsets.
+// A key sets two bits in one word, moved along by its offset. One load thus says which of `stride` starts are possible.
 #pragma once
 
 #include "core/types.hpp"
@@ -13,12 +13,13 @@ namespace warpmatch {
 
 constexpr u32 kMaxKeyLength = 8;
 constexpr u32 kMaxFoldedKeyLength = 2 * kMaxKeyLength;
+constexpr u32 kMaxKeyStride = 4;
 constexpr int kFoldShift = 3;
 constexpr u32 kKeyLowFactor = 0x9E3779B1U;
 constexpr u32 kKeyHighFactor = 0x85EBCA6BU;
-constexpr int kKeyMixShift = 15;
-constexpr int kFirstBitShift = 4;
-constexpr int kSecondBitShift = 9;
+constexpr u32 kKeyBitFactor = 0x2545F491U;
+constexpr int kFirstBitShift = 27;
+constexpr int kSecondBitShift = 22;
 
 // Eight bytes of text, first byte lowest.
 struct Key {
@@ -26,61 +27,26 @@ struct Key {
   u32 high;
 };
 
-struct alignas(16) KeyEntry {
-  Key key;
-  u32 variant;
-  u32 reach;  // From the key's first byte to the variant's end.
-};
-
 struct KeyFilterView {
-  const u32* filter;
-  const u32* buckets;  // Bucket b is entries[buckets[b] .. buckets[b + 1]).
-  const KeyEntry* entries;
+  const u32* words;
   Key mask;
   Key far_mask;  // For the second eight bytes.
-  u32 filter_shift;
-  u32 bucket_shift;
+  u32 shift;     // Turns a hash into the index of a word.
 };
 
-// The eight bytes at text[position]. Bytes outside the text read as 0.
-WM_INLINE Key read_key(const u8* text, u32 size, u32 position) {
-  u64 bytes = 0;
-  for (u32 i = 0; i < kMaxKeyLength; ++i) {
-    if (position + i < size) bytes |= u64{text[position + i]} << (8 * i);
-  }
-  return {static_cast<u32>(bytes), static_cast<u32>(bytes >> 32)};
+WM_INLINE Key halves_of(u64 word) { return {static_cast<u32>(word), static_cast<u32>(word >> 32)}; }
+
+WM_INLINE Key make_key(const KeyFilterView& filter, Key bytes, Key far_bytes) {
+  return {(bytes.low & filter.mask.low) | ((far_bytes.low & filter.far_mask.low) << kFoldShift),
+          (bytes.high & filter.mask.high) | ((far_bytes.high & filter.far_mask.high) << kFoldShift)};
 }
 
-WM_INLINE Key make_key(const KeyFilterView& table, Key bytes, Key far_bytes) {
-  return {(bytes.low & table.mask.low) | ((far_bytes.low & table.far_mask.low) << kFoldShift),
-          (bytes.high & table.mask.high) | ((far_bytes.high & table.far_mask.high) << kFoldShift)};
-}
+WM_INLINE u32 hash_key(Key key) { return (key.low * kKeyLowFactor) + (key.high * kKeyHighFactor); }
 
-WM_INLINE Key key_at(const KeyFilterView& table, const u8* text, u32 size, u32 position) {
-  return make_key(table, read_key(text, size, position),
-                  table.far_mask.low != 0 ? read_key(text, size, position + kMaxKeyLength) : Key{});
-}
-
-WM_INLINE u32 hash_key(Key key) {
-  const u32 mixed = key.low * kKeyLowFactor;
-  return ((mixed ^ (mixed >> kKeyMixShift)) + key.high) * kKeyHighFactor;
-}
-
-WM_INLINE u32 filter_bits(u32 hash) {
-  return (1U << ((hash >> kFirstBitShift) & 31)) | (1U << ((hash >> kSecondBitShift) & 31));
-}
-
-// Calls visit(variant, end) for each variant with the key found at `position`, if `range` owns that end.
-template <class Visit>
-WM_INLINE void visit_bucket(const KeyFilterView& table, Key key, u32 position, Range range, Visit visit) {
-  const u32 bucket = hash_key(key) >> table.bucket_shift;
-  const u32 last = table.buckets[bucket + 1];
-  for (u32 index = table.buckets[bucket]; index < last; ++index) {
-    const KeyEntry entry = table.entries[index];
-    if (entry.key.low == key.low && entry.key.high == key.high && owns(range, position + entry.reach)) {
-      visit(entry.variant, position + entry.reach);
-    }
-  }
+// The bits of a key that lies `stride - 1 - phase` bytes into its pattern.
+WM_INLINE u32 filter_bits(u32 hash, u32 phase) {
+  const u32 mixed = hash * kKeyBitFactor;
+  return (1U << (((mixed >> kFirstBitShift) + phase) % 32)) | (1U << (((mixed >> kSecondBitShift) + phase) % 32));
 }
 
 }  // namespace warpmatch

@@ -4,9 +4,11 @@
 #ifdef __CUDACC__
 #define WM_INLINE __device__ __forceinline__
 #define WM_UNROLL _Pragma("unroll")
+#define WM_NO_UNROLL _Pragma("unroll 1")
 #else
 #define WM_INLINE inline __attribute__((always_inline))
 #define WM_UNROLL
+#define WM_NO_UNROLL
 #endif
 
 namespace warpmatch {

@@ -15,14 +15,17 @@ struct Scan {
   PatternView patterns;
   std::span<End> ends;
   u64 count = 0;      // Goes on when `ends` is full.
-  u64 given_way = 0;  // Bytes that seeds left to a scan.
+  u64 given_way = 0;  // Bytes that a filter left to a scan.
 
   WM_INLINE void report(End end) {
     if (count < ends.size()) ends[count] = end;
     ++count;
   }
-  WM_INLINE void report_if_equal(u32 variant, u32 end) {
-    if (count_mismatches(patterns, variant, text, end, 0) == 0) report({end, variant, 0});
+  // fill(first) writes them, if they fit.
+  template <class Fill>
+  WM_INLINE void report_many(u32 many, Fill fill) {
+    if (count + many <= ends.size()) fill(&ends[count]);
+    count += many;
   }
   // For an end that a filter put within k.
   template <class Table>
@@ -33,7 +36,9 @@ struct Scan {
 };
 
 void run(const LiteralTable& table, Scan& scan);
-void run(const KeyTable& table, Scan& scan);
+void run(const SetTable& table, Scan& scan);
+void run(const AutomatonTable& table, Scan& scan);
+void run(const TextbookTable& table, Scan& scan);
 void run(const MyersTable& table, Scan& scan);
 void run(const NfaTable& table, Scan& scan);
 void run(const SeedTable& table, Scan& scan);

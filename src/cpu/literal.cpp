@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "base/isa.hpp"
-#include "cpu/engines.hpp"
+#include "cpu/takeover.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/literal.cpp"
@@ -15,43 +15,61 @@ HWY_BEFORE_NAMESPACE();
 namespace warpmatch::HWY_NAMESPACE {
 namespace {
 
-// Takes whole vectors of starts in [start, last), and returns the first start that is left.
+// False if the filter must give way instead.
+HWY_INLINE bool compare_literal(const Literal& literal, cpu::Scan& scan, u32 start, cpu::Allowance& allowance) {
+  const u32 agreed = agreement(literal, scan.patterns, {scan.text, scan.size}, start);
+  if (!allowance.spend(1 + (agreed / tuning::kComparedPerStep), start)) return false;
+  if (agreed == literal.length) scan.report({start + literal.length, literal.variant, 0});
+  return true;
+}
+
+// Returns the first start that is left.
 template <u32 kProbes>
-u32 scan_vectors(const LiteralTable& table, cpu::Scan& scan, u32 start, u32 last) {
+u32 probe_starts(const LiteralTable::Entry& entry, cpu::Scan& scan, u32 start, u32 last, cpu::Allowance& allowance) {
   constexpr Bytes kBytes;
-  constexpr auto kLanes = static_cast<u32>(hn::MaxLanes(kBytes));
+  constexpr auto kWidth = static_cast<u32>(hn::MaxLanes(kBytes));
+  const Literal& literal = entry.literal;
   const u8* texts[kProbes];
   hn::Vec<Bytes> masks[kProbes];
   hn::Vec<Bytes> values[kProbes];
   for (u32 i = 0; i < kProbes; ++i) {
-    texts[i] = scan.text + table.probes[i].offset;
-    masks[i] = hn::Set(kBytes, table.probes[i].test.mask);
-    values[i] = hn::Set(kBytes, table.probes[i].test.value);
+    texts[i] = scan.text + entry.probes[i].offset;
+    masks[i] = hn::Set(kBytes, entry.probes[i].test.mask);
+    values[i] = hn::Set(kBytes, entry.probes[i].test.value);
   }
-  for (; start + kLanes <= last; start += kLanes) {
-    auto differences = hn::Zero(kBytes);
-    HWY_UNROLL(8)
-    for (u32 i = 0; i < kProbes; ++i) {
-      differences = hn::Or(differences, hn::Xor(hn::And(hn::LoadU(kBytes, texts[i] + start), masks[i]), values[i]));
+  for (; start + kCacheLine <= last; start += kCacheLine) {
+    __builtin_prefetch(scan.text + std::min<u32>(start + tuning::kPrefetchBytes, last), 0, 2);
+    u64 bits = 0;
+    HWY_UNROLL(4)
+    for (u32 at = 0; at < kCacheLine; at += kWidth) {
+      auto differences = hn::Zero(kBytes);
+      HWY_UNROLL(8)
+      for (u32 i = 0; i < kProbes; ++i) {
+        differences =
+            hn::Or(differences, hn::Xor(hn::And(hn::LoadU(kBytes, texts[i] + start + at), masks[i]), values[i]));
+      }
+      bits |= bits_of(kBytes, hn::Eq(differences, hn::Zero(kBytes))) << at;
     }
-    for (u64 bits = bits_of(kBytes, hn::Eq(differences, hn::Zero(kBytes))); HWY_UNLIKELY(bits != 0); bits &= bits - 1) {
-      const u32 end = start + static_cast<u32>(std::countr_zero(bits)) + table.length;
-      table.probes_decide ? scan.report({end, table.variant, 0}) : scan.report_if_equal(table.variant, end);
+    for (; HWY_UNLIKELY(bits != 0); bits &= bits - 1) {
+      const u32 candidate = start + static_cast<u32>(std::countr_zero(bits));
+      if (entry.probes_decide) {
+        scan.report({candidate + literal.length, literal.variant, 0});
+      } else if (!compare_literal(literal, scan, candidate, allowance)) {
+        return candidate;
+      }
     }
   }
+  while (start < last && compare_literal(literal, scan, start, allowance)) ++start;
   return start;
 }
 
-void scan_literal(const LiteralTable& table, cpu::Scan& scan) {
-  const u32 last = subtract_to_zero(scan.range.to + 1, table.length);
-  u32 start = subtract_to_zero(scan.range.from + 1, table.length);
-  if (start == last) return;
-  switch (table.probe_count) {
-    case 2: start = scan_vectors<2>(table, scan, start, last); break;
-    case 4: start = scan_vectors<4>(table, scan, start, last); break;
-    default: start = scan_vectors<LiteralTable::kMaxProbes>(table, scan, start, last);
-  }
-  for (; start < last; ++start) scan.report_if_equal(table.variant, start + table.length);
+void scan_literal(const LiteralTable::Entry& entry, cpu::Scan& scan) {
+  const auto probe = entry.probe_count == 2   ? probe_starts<2>
+                     : entry.probe_count == 4 ? probe_starts<4>
+                                              : probe_starts<LiteralTable::kMaxProbes>;
+  cpu::filter_or_give_way(
+      entry.fallback.get(), entry.literal.length, entry.literal.length, scan,
+      [&](u32 first, u32 last, cpu::Allowance& allowance) { return probe(entry, scan, first, last, allowance); });
 }
 
 }  // namespace
@@ -60,6 +78,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace warpmatch {
-void cpu::run(const LiteralTable& table, Scan& scan) { WM_DISPATCH(scan_literal)(table, scan); }
+void cpu::run(const LiteralTable& table, Scan& scan) {
+  for (const LiteralTable::Entry& entry : table.entries) WM_DISPATCH(scan_literal)(entry, scan);
+}
 }  // namespace warpmatch
 #endif

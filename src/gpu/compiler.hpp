@@ -41,7 +41,7 @@ struct EmbeddedSource {
   const char* text;
 };
 
-// The files of core/ and gpu/kernels/, which the build puts into the library.
+// The files of core/ and gpu/kernels/ and the textbook searches, which the build puts into the library.
 std::span<const EmbeddedSource> embedded_sources();
 
 }  // namespace warpmatch::gpu

@@ -41,6 +41,13 @@ struct Lane {
            scratch.size() + suspects.size();
   }
 
+  // How the scan under way has fared so far.
+  struct Retry {
+    unsigned attempts = 0;
+    std::uint64_t lost = 0;  // As in Totals.
+  };
+
+  Retry retry;
   Memory staged_text;
   Memory packed_text;
   Memory text;

@@ -8,20 +8,17 @@
 #include "plan/tuning.hpp"
 
 namespace warpmatch::gpu {
-namespace {
-
-unsigned blocks_for(u64 items, u64 items_per_block, u64 most) {
-  return static_cast<unsigned>(std::clamp<u64>(divide_up(items, items_per_block), 1, std::max<u64>(most, 1)));
-}
-
-}  // namespace
 
 Program::Program(const Plan& plan, Device& device) : device_(device), packing_(Packing::of(plan.variants)) {
   if (plan.gpu_groups.empty()) return;
   const Current current(device.context());
   Stream stream(device.context());
-  patterns_ = {upload(plan.variants.symbols(), stream), upload(plan.variants.offsets(), stream),
-               upload(plan.variants.codes(), stream), plan.variants.view().symbols_are_sets};
+  patterns_ = plan.variants.view();
+  const bool spells_symbols = patterns_.spellings == patterns_.symbols;
+  patterns_.symbols = upload(plan.variants.symbols(), stream);
+  patterns_.offsets = upload(plan.variants.offsets(), stream);
+  patterns_.codes = upload(plan.variants.codes(), stream);
+  patterns_.spellings = spells_symbols ? patterns_.symbols : upload(plan.variants.spellings(), stream);
   for (const auto& group : plan.gpu_groups) {
     std::vector<Kernel> kernels;
     const std::vector<KernelSpec> specs = kernels_for(*group, device.properties());
@@ -36,49 +33,14 @@ void Program::launch(Scan scan, Lane& lane) const {
   for (const Launcher& launcher : launchers_) launcher(scan, lane);
 }
 
-template <class T>
-const T* Program::upload(std::span<const T> values, Stream& stream) {
-  char* target = tables_.emplace_back(device_.context(), Memory::Place::device).reserve(values.size_bytes());
-  stream.upload(target, values.data(), values.size_bytes());
+const void* Program::upload_bytes(std::span<const std::byte> bytes, Stream& stream) {
+  if (bytes.empty()) return nullptr;
+  std::unique_lock lock(tables_mutex_);
+  Memory& memory = tables_.emplace_back(device_.context(), Memory::Place::device);
+  lock.unlock();
+  stream.upload(memory.reserve(bytes.size()), bytes.data(), bytes.size());
   stream.wait();
-  return reinterpret_cast<const T*>(target);
-}
-
-Program::Launcher Program::prepare(const LiteralTable& table, Kernels kernels, Stream& /*stream*/) {
-  return [&table, kernel = kernels[0]](const Scan& scan, Lane& lane) {
-    LiteralJob job{.scan = scan,
-                   .first_key = subtract_to_zero(scan.range.from + 1, table.key_reach),
-                   .last_key = subtract_to_zero(scan.range.to + 1, table.key_reach),
-                   .variant = table.variant,
-                   .key = table.key,
-                   .mask = table.key_mask,
-                   .reach = table.key_reach,
-                   .key_decides = table.key_decides ? 1U : 0U};
-    const u32 length = job.last_key - job.first_key + kBlockBytes;  // Blocks begin at an aligned offset.
-    lane.stream.launch(kernel, divide_up(length, kernel.threads * kBlockBytes), &job);
-  };
-}
-
-Program::Launcher Program::prepare(const KeyTable& table, Kernels kernels, Stream& stream) {
-  Kernel kernel = kernels[0];
-  const Properties& properties = device_.properties();
-  const std::size_t queue_bytes = std::size_t{kernel.threads} / kWarpSize * LiteralSetJob::kQueuePerWarp * sizeof(u32);
-  KeyFilterView view = table.view();
-  std::vector<u32> filter = table.filter;
-  for (; (filter.size() * sizeof(u32)) + queue_bytes > properties.shared_bytes_per_block; ++view.filter_shift) {
-    for (std::size_t i = 0; i < filter.size() / 2; ++i) filter[i] = filter[2 * i] | filter[(2 * i) + 1];
-    filter.resize(filter.size() / 2);
-  }
-  view.filter = upload<u32>(filter, stream);
-  view.buckets = upload<u32>(table.buckets, stream);
-  view.entries = upload<KeyEntry>(table.entries, stream);
-  kernel.shared_bytes = static_cast<unsigned>((filter.size() * sizeof(u32)) + queue_bytes);
-  const unsigned most_blocks = properties.processors * std::max(properties.threads_per_processor / kernel.threads, 1U);
-  return [&table, view, kernel, most_blocks](const Scan& scan, Lane& lane) {
-    const auto [first_key, last_key] = table.key_positions(scan.range);
-    LiteralSetJob job{scan, first_key, last_key, view};
-    lane.stream.launch(kernel, blocks_for(last_key - first_key, tuning::kKeyFilterBytesPerBlock, most_blocks), &job);
-  };
+  return memory.data();
 }
 
 MyersView Program::upload(const MyersTable& table, Stream& stream) {

@@ -78,7 +78,7 @@ std::optional<gpu::Packing> gpu::Packing::of(const Variants& variants) {
   u32 last_class = 0;
   for (std::size_t byte = 0; byte < packing.class_of.size(); ++byte) {
     const bool is_matched = variants.can_match(static_cast<u8>(byte));
-    u8& byte_class = class_of_code[variants.codes()[byte]];
+    u8& byte_class = class_of_code[variants.has_cased() ? byte : variants.codes()[byte]];
     if (is_matched && byte_class == 0) byte_class = static_cast<u8>(++last_class);
     if (last_class == kMaxPackedClasses) return std::nullopt;
     packing.class_of[byte] = byte_class;

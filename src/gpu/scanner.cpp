@@ -65,19 +65,25 @@ void GpuScanner::load_packed(std::string_view text, const Packing& packing) {
 }
 
 void GpuScanner::start(Range range, std::size_t capacity) {
+  range_ = range;
   capacity_ = capacity;
   expected_ = std::min<u64>(capacity, kLeastExpectedEnds + last_count_ + (last_count_ / 2));
+  lane_->retry = {};
+  attempt();
+}
+
+void GpuScanner::attempt() {
   const Current current(device_.context());
-  char* results = lane_->results.reserve(result_bytes(capacity));
+  char* results = lane_->results.reserve(result_bytes(capacity_));
   char* fetched = lane_->fetched_results.reserve(result_bytes(expected_));
   lane_->stream.clear(results, kCountBytes);
   program_.launch({.text = as_bytes(text_.data()),
                    .size = static_cast<u32>(text_.size()),
-                   .range = range,
+                   .range = range_,
                    .patterns = {},
                    .totals = reinterpret_cast<Totals*>(results),
                    .ends = reinterpret_cast<End*>(results + kCountBytes),
-                   .capacity = static_cast<u32>(capacity)},
+                   .capacity = static_cast<u32>(capacity_)},
                   *lane_);
   lane_->stream.download(fetched, results, result_bytes(expected_));
 }
@@ -85,10 +91,14 @@ void GpuScanner::start(Range range, std::size_t capacity) {
 Found GpuScanner::finish() {
   const Current current(device_.context());
   Memory& fetched = lane_->fetched_results;
-  lane_->stream.wait();
   Totals totals{};
-  std::memcpy(&totals, fetched.data(), sizeof totals);
-  const auto [count, suspects, given_way] = totals;
+  for (;; attempt()) {
+    lane_->stream.wait();
+    std::memcpy(&totals, fetched.data(), sizeof totals);
+    if (totals.lost == 0) break;
+    lane_->retry = {lane_->retry.attempts + 1, lane_->retry.lost | totals.lost};
+  }
+  const auto [count, suspects, given_way, lost] = totals;
   if (count > capacity_) return {count, {}, suspects, given_way};
   last_count_ = count;
   if (count > expected_) {

@@ -24,6 +24,7 @@ class GpuScanner final : public Scanner, private RemoteText {
   RemoteText* remote() override { return is_resident_ ? this : nullptr; }
 
  private:
+  void attempt();
   void load_packed(std::string_view text, const Packing& packing);
   std::string_view fetch(std::span<const Range> parts) override;
 
@@ -32,6 +33,7 @@ class GpuScanner final : public Scanner, private RemoteText {
   const bool is_resident_;
   std::unique_ptr<Lane> lane_;
   std::string_view text_;  // In the device's memory.
+  Range range_{};
   std::size_t capacity_ = 0;
   std::size_t expected_ = 0;  // Ends that come back with the count, which spares most scans a second wait.
   u64 last_count_ = 0;

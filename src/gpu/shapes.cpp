@@ -11,21 +11,30 @@ namespace warpmatch::gpu {
 namespace {
 
 constexpr unsigned kBlockThreads = 256;
-constexpr unsigned kFilterBlockThreads = 1024;  // They share one copy of the filter.
+constexpr unsigned kFilterBlockThreads = 1024;   // They share one copy of the filter.
+constexpr unsigned kAutomatonBlockThreads = 64;  // Long patterns leave few threads, to spread over all processors.
 
 unsigned block_threads(const Properties& properties) { return std::min(kBlockThreads, properties.threads_per_block); }
 
-KernelSpec spec_for(const LiteralTable& table, const Properties& properties) {
-  // Only a full processor keeps enough loads in flight.
-  const unsigned threads = block_threads(properties);
-  return {"literal", "LiteralJob", formatted("{}", table.key_mask.low != ~0U), threads,
-          properties.threads_per_processor / threads};
+unsigned filter_threads(const Properties& properties) {
+  return std::min(kFilterBlockThreads, properties.threads_per_block);
 }
 
-KernelSpec spec_for(const KeyTable& table, const Properties& properties) {
+KernelSpec spec_for(const SetTable& table, const Properties& properties) {
+  const auto [shape, is_shared] = filter_shape(table, properties);
+  const Folding folding = table.variants.folding();
+  const u32 key_bytes = folding == Folding::bases ? kMaxFoldedKeyLength : shape.length > 4 ? kMaxKeyLength : 4;
   return {"literal_set", "LiteralSetJob",
-          formatted("{}, {}", std::max(std::bit_ceil(table.key_length), 4U), table.mask.low != ~0U),
-          std::min(kFilterBlockThreads, properties.threads_per_block)};
+          formatted("{}, {}, {}, {}", key_bytes, shape.stride, static_cast<int>(folding), is_shared),
+          filter_threads(properties)};
+}
+
+KernelSpec spec_for(const AutomatonTable& /*table*/, const Properties& properties) {
+  return automaton_kernel(properties);
+}
+
+KernelSpec spec_for(const TextbookTable& table, const Properties& properties) {
+  return {"textbook", "TextbookJob", std::to_string(static_cast<int>(table.method)), block_threads(properties)};
 }
 
 KernelSpec spec_for(const MyersTable& table, const Properties& properties) {
@@ -43,6 +52,21 @@ std::vector<KernelSpec> specs_for(const auto& table, const Properties& propertie
   return {spec_for(table, properties)};
 }
 
+// For the passes that are full, and for the last.
+std::vector<KernelSpec> specs_for(const LiteralTable& table, const Properties& properties) {
+  constexpr std::size_t kFull = LiteralJob::kMostLiterals;
+  const bool is_masked =
+      std::ranges::any_of(table.entries, [](const auto& entry) { return entry.literal.key_mask.low != ~0U; });
+  const unsigned threads = block_threads(properties);
+  // Only a full processor keeps enough loads in flight.
+  const auto spec = [&](std::size_t count) {
+    return KernelSpec{"literal", "LiteralJob", formatted("{}, {}", count, is_masked), threads,
+                      properties.threads_per_processor / threads};
+  };
+  const std::size_t count = table.entries.size();
+  return count <= kFull ? std::vector{spec(count)} : std::vector{spec(kFull), spec(((count - 1) % kFull) + 1)};
+}
+
 std::vector<KernelSpec> specs_for(const SeedTable& table, const Properties& properties) {
   const SeedShape& shape = table.choice.shape;
   const unsigned threads = block_threads(properties);
@@ -55,6 +79,18 @@ std::vector<KernelSpec> specs_for(const SeedTable& table, const Properties& prop
 
 }  // namespace
 
+std::size_t queue_words(unsigned threads) { return std::size_t{threads} / kWarpSize * LiteralSetJob::kQueuePerWarp; }
+
+FilterShape filter_shape(const SetTable& table, const Properties& properties) {
+  const std::size_t members = table.trie.outputs.size();
+  const std::size_t shared_words =
+      std::bit_floor((properties.shared_bytes_per_block / sizeof(u32)) - queue_words(filter_threads(properties)));
+  const bool is_shared = getenv("XG") ? atoi(getenv("XG")) : members <= shared_words * tuning::kMostKeysPerSharedWord;
+  return {
+      choose_key_shape(table.variants, members, table.shortest, is_shared ? shared_words : tuning::kMostFilterWords),
+      is_shared};
+}
+
 u32 variants_per_thread(const MyersTable& table) {
   return static_cast<u32>(std::min<std::size_t>(std::bit_ceil(table.members.size()), 4));
 }
@@ -65,6 +101,10 @@ u32 register_words(const MyersTable& table) {
 
 std::vector<KernelSpec> kernels_for(const Group& group, const Properties& properties) {
   return std::visit([&](const auto& table) { return specs_for(table, properties); }, group);
+}
+
+KernelSpec automaton_kernel(const Properties& properties) {
+  return {"automaton", "AutomatonJob", "", std::min(kAutomatonBlockThreads, properties.threads_per_block)};
 }
 
 KernelSpec gather_kernel(const Properties& properties) {

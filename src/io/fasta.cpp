@@ -95,7 +95,7 @@ class FastaParser final : public Parser {
       rest.remove_prefix(1);
       place = Place::before_name;
     }
-    return named_records({text, out}, chunk);
+    return parted_records({text, out}, chunk);
   }
 
  private:

@@ -36,7 +36,7 @@ class FastqParser final : public Parser {
       std::memmove(out, word.data(), word.size());
       out += word.size();
     }
-    return named_records({piece.bytes.data(), out}, chunk);
+    return parted_records({piece.bytes.data(), out}, chunk);
   }
 
  private:

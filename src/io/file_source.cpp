@@ -16,9 +16,12 @@ std::unique_ptr<Parser> make_parser(InputFormat format) {
     case InputFormat::raw: return make_raw_parser();
     case InputFormat::fasta: return make_fasta_parser();
     case InputFormat::fastq: return make_fastq_parser();
+    case InputFormat::pcap: return make_capture_parser();
     default: return make_lines_parser();
   }
 }
+
+bool has_starts(Layout layout) { return layout == Layout::named || layout == Layout::numbered; }
 
 }  // namespace
 
@@ -31,8 +34,8 @@ FileSource::FileSource(Input& input, Margins margins)
     offset_ = file_->position() - stream_->head().size();
     file_->skip_to_end();
   }
-  // Named records begin at a header, so what comes before the first is an empty record -1.
-  if (parser_->layout() == Layout::named) --tail_.record;
+  // These records begin at a header, so what comes before the first is an empty record -1.
+  if (has_starts(parser_->layout())) --tail_.record;
 }
 
 bool FileSource::next(Chunk& chunk, std::size_t bytes, Staging& staging) {
@@ -90,8 +93,13 @@ void FileSource::parse(std::span<char> bytes, Chunk& chunk) {
   chunk.own_starts.assign(1, 0);
   chunk.name_starts.assign(1, 0);
   chunk.names.clear();
+  chunk.damage = nullptr;
   const Piece piece{bytes, chunk.last, file_->name(), parse_turnstile_, chunk.sequence};
   const Parsed parsed = parser_->parse(piece, chunk);
+  if (chunk.damage) {
+    chunk.last = true;
+    stop_from(chunk.sequence + 1);
+  }
   if (!stitch_turnstile_.pass(chunk.sequence, [&] { stitch(piece, parsed, chunk); })) throw Abandoned{};
 }
 
@@ -110,11 +118,13 @@ void FileSource::stitch(const Piece& piece, const Parsed& parsed, Chunk& chunk) 
   chunk.to = static_cast<std::uint32_t>(to);
   chunk.first_record = tail_.record;
   chunk.origin = static_cast<std::int64_t>(tail_.offset);
-  if (chunk.layout == Layout::named) {
+  if (has_starts(chunk.layout)) {
     // The parser's starts count from its own text, and stay as they are.
     chunk.origin = -static_cast<std::int64_t>(carried);
     chunk.own_starts.front() = chunk.origin - static_cast<std::int64_t>(tail_.offset);
     chunk.starts = chunk.own_starts;
+  }
+  if (chunk.layout == Layout::named) {
     tail_.name.append(chunk.names, 0, begins_records ? chunk.name_starts[1] : chunk.names.size());
     piece.check_name(tail_.name.size());
     chunk.first_name = tail_.name;

@@ -2,6 +2,7 @@
 
 #include "base/characters.hpp"
 #include "base/fail.hpp"
+#include "base/formatted.hpp"
 #include "io/gzip.hpp"
 #include "io/sniff.hpp"
 
@@ -27,10 +28,13 @@ void Input::expect_text() const {
 }
 
 void Input::expect_no_container() const {
+  if (is_capture(stream->head())) refuse("this is a packet capture");
   if (const std::string_view why = unsupported_container(stream->head()); !why.empty()) refuse(why);
 }
 
 void Input::refuse(std::string_view why) const { fail(ErrorKind::input, "{}: {}", file->name(), why); }
+
+void Input::refuse_at(std::size_t line, std::string_view why) const { refuse(formatted("line {}: {}", line, why)); }
 
 Input& input_of(const std::unique_ptr<Input>& held) {
   if (!held) fail(ErrorKind::request, "this File has been moved from");
@@ -51,8 +55,9 @@ bool has_bare_carriage_returns(std::string_view head) {
 
 File::File(const std::string& path, InputFormat format) : input_(std::make_unique<io::Input>(path)) {
   io::PeekStream& stream = *input_->stream;
+  if (format == InputFormat::automatic && io::is_capture(stream.head())) format = InputFormat::pcap;
   if (format == InputFormat::automatic) input_->expect_no_container();
-  if (format != InputFormat::raw) input_->expect_text();
+  if (format != InputFormat::raw && format != InputFormat::pcap) input_->expect_text();
   const bool guessed = format == InputFormat::automatic;
   if (guessed) format = io::guess_format(stream, io::extension_of(path));
   const std::string_view head = trim(stream.head());

@@ -19,6 +19,7 @@ struct Input {
   // Refuses files whose content a search of their bytes would miss.
   void expect_no_container() const;
   [[noreturn]] void refuse(std::string_view why) const;
+  [[noreturn]] void refuse_at(std::size_t line, std::string_view why) const;
 
   std::string path;
   std::shared_ptr<FileStream> file;

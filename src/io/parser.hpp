@@ -55,8 +55,8 @@ class Parser {
  public:
   virtual ~Parser() = default;
   [[nodiscard]] virtual Layout layout() const = 0;
-  // `chunk` comes with one record, which stands for the one left open by earlier pieces. A parser of named records
-  // adds the others, with begin_record and extend_name.
+  // `chunk` comes with one record, which stands for the one left open by earlier pieces. A parser of named or
+  // numbered records adds the others, with begin_record and extend_name.
   virtual Parsed parse(const Piece& piece, Chunk& chunk) = 0;
 };
 
@@ -70,7 +70,7 @@ inline void extend_name(const Piece& piece, Chunk& chunk, std::string_view part)
   chunk.names += part;
 }
 
-inline Parsed named_records(std::span<char> text, const Chunk& chunk) {
+inline Parsed parted_records(std::span<char> text, const Chunk& chunk) {
   return {text, chunk.own_starts.size() - 1, static_cast<std::size_t>(chunk.own_starts.back())};
 }
 
@@ -78,5 +78,6 @@ std::unique_ptr<Parser> make_raw_parser();
 std::unique_ptr<Parser> make_lines_parser();
 std::unique_ptr<Parser> make_fasta_parser();
 std::unique_ptr<Parser> make_fastq_parser();
+std::unique_ptr<Parser> make_capture_parser();
 
 }  // namespace warpmatch::io

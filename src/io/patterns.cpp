@@ -3,11 +3,13 @@
 
 #include <algorithm>
 
+#include "base/bytes.hpp"
 #include "base/characters.hpp"
 #include "base/fail.hpp"
 #include "base/formatted.hpp"
 #include "base/limits.hpp"
 #include "io/input.hpp"
+#include "io/rules.hpp"
 #include "io/sniff.hpp"
 
 namespace warpmatch {
@@ -19,6 +21,7 @@ std::string read_whole(const io::Input& input) {
   };
   if (!input.compressed) check(input.stream->remaining().value_or(0));
   std::string bytes;
+  if (!input.compressed) bytes.reserve(input.stream->remaining().value_or(0) + kMiB);
   for (std::size_t got = 1; got > 0;) {
     const std::size_t size = bytes.size();
     check(size);
@@ -33,7 +36,9 @@ std::string read_whole(const io::Input& input) {
 
 PatternFormat guess_format(const io::Input& input, const PatternFileOptions& options) {
   const std::string extension = io::extension_of(input.path);
-  if (extension == ".csv" || extension == ".tsv" || extension == ".hex" || extension == ".rules") {
+  if (extension == ".hex") return PatternFormat::hex;
+  if (extension == ".rules") return PatternFormat::snort;
+  if (extension == ".csv" || extension == ".tsv") {
     input.refuse(
         formatted("{} pattern files are not supported; save the patterns alone, as FASTA or one a line, or give "
                   "--patterns-as lines",
@@ -50,14 +55,10 @@ std::string_view take_pattern_line(std::string_view& text) {
   return take_line(text);
 }
 
-[[noreturn]] void refuse_at(const io::Input& input, std::size_t line, std::string_view why) {
-  input.refuse(formatted("line {}: {}", line, why));
-}
-
 void check_dna(std::string_view pattern, std::string_view name, const io::Input& input, std::size_t line) {
   if (const std::string why = why_not_dna(pattern); !why.empty()) {
-    refuse_at(input, line,
-              formatted("pattern {}{} {}", quote(name), name == pattern ? "" : " (" + quote(pattern) + ")", why));
+    input.refuse_at(line,
+                    formatted("pattern {}{} {}", quote(name), name == pattern ? "" : " (" + quote(pattern) + ")", why));
   }
 }
 
@@ -72,13 +73,34 @@ void read_lines(std::string_view text, const io::Input& input, bool is_dna, Patt
   }
 }
 
+// As `xxd -p`, Wireshark and debuggers print it: bytes may be parted by spaces or colons, and begin with 0x or \x.
+void read_hex(std::string_view text, const io::Input& input, PatternList& patterns) {
+  std::string bytes;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = trim(take_pattern_line(text));
+    if (line.empty() || line.starts_with('#')) continue;
+    bytes.clear();
+    for (std::string_view rest = line; !rest.empty(); rest.remove_prefix(2)) {
+      if (!bytes.empty()) rest.remove_prefix(std::min(rest.find_first_not_of(" \t:"), rest.size() - 1));
+      if (rest.starts_with("0x") || rest.starts_with("0X") || rest.starts_with("\\x")) rest.remove_prefix(2);
+      const std::optional<char> byte = hex_byte(rest);
+      if (!byte) {
+        input.refuse_at(number, formatted("{} is not a pair of hex digits; for plain lines give --patterns-as lines",
+                                          quote(rest.substr(0, 2))));
+      }
+      bytes += *byte;
+    }
+    patterns.add(bytes, line);
+  }
+}
+
 void read_fasta(std::string_view text, const io::Input& input, bool is_dna, PatternList& patterns) {
   std::string_view name;
   std::string sequence;
   std::size_t header_line = 0;
   const auto end_record = [&] {
     if (header_line == 0) return;
-    if (sequence.empty()) refuse_at(input, header_line, formatted("pattern {} is empty", quote(name)));
+    if (sequence.empty()) input.refuse_at(header_line, formatted("pattern {} is empty", quote(name)));
     if (is_dna) check_dna(sequence, name, input, header_line);
     patterns.add(sequence, name);
     sequence.clear();
@@ -91,10 +113,10 @@ void read_fasta(std::string_view text, const io::Input& input, bool is_dna, Patt
       name = name.substr(0, name.find_first_of(kWhiteSpace));
       header_line = number;
     } else if (!line.empty()) {
-      if (line.starts_with(';')) refuse_at(input, number, "FASTA comments are not supported");
+      if (line.starts_with(';')) input.refuse_at(number, "FASTA comments are not supported");
       if (header_line == 0)
-        refuse_at(input, number, "FASTA must begin with a '>' header; for plain lines give --patterns-as lines");
-      if (line.find('>') != std::string_view::npos) refuse_at(input, number, "there is a '>' inside a sequence");
+        input.refuse_at(number, "FASTA must begin with a '>' header; for plain lines give --patterns-as lines");
+      if (line.find('>') != std::string_view::npos) input.refuse_at(number, "there is a '>' inside a sequence");
       std::ranges::remove_copy_if(line, std::back_inserter(sequence), is_space);
     }
   }
@@ -111,10 +133,22 @@ PatternList::PatternList(const std::vector<std::string>& texts) {
   for (const std::string& text : texts) add(text);
 }
 
-void PatternList::add(std::string_view text, std::string_view name) {
-  const std::string entry = std::string(text).append(name);  // Either may be a view of this list.
-  entries_.push_back({bytes_.size() + text.size(), bytes_.size() + entry.size()});
-  bytes_ += entry;
+void PatternList::add(std::string_view text, std::string_view name, Case letters) {
+  const std::size_t size = bytes_.size();
+  const std::size_t end = size + text.size() + name.size();
+  // Either may be a view of this list, so the old bytes outlive the copy.
+  std::string old;
+  if (end > bytes_.capacity()) {
+    old.reserve(std::max(end, 2 * size));
+    old.append(bytes_).append(text).append(name).swap(bytes_);
+  } else {
+    bytes_.append(text).append(name);
+  }
+  entries_.push_back({size + text.size(), end});
+  if (letters == Case::ignored) {
+    ignores_case_.resize(entries_.size());
+    ignores_case_.back() = true;
+  }
 }
 
 void PatternList::add_file(const std::string& path, const PatternFileOptions& options) {
@@ -126,13 +160,26 @@ void PatternList::add_file(const std::string& path, const PatternFileOptions& op
   const std::string text = read_whole(input);
   const std::size_t old_bytes = bytes_.size();
   const std::size_t old_entries = entries_.size();
+  const bool is_binary = format == PatternFormat::hex || format == PatternFormat::snort;
   try {
-    (format == PatternFormat::fasta ? read_fasta : read_lines)(text, input, options.alphabet == Alphabet::dna, *this);
+    if (format == PatternFormat::hex) {
+      read_hex(text, input, *this);
+    } else if (format == PatternFormat::snort) {
+      io::read_rules(text, input, *this);
+    } else {
+      if (old_entries == 0 && format == PatternFormat::lines) {
+        bytes_.reserve(text.size());
+        entries_.reserve(std::min(count_newlines(text), text.size() / 8) + 1);
+      }
+      (format == PatternFormat::fasta ? read_fasta : read_lines)(text, input, options.alphabet == Alphabet::dna, *this);
+    }
   } catch (...) {
     bytes_.resize(old_bytes);
     entries_.resize(old_entries);
+    ignores_case_.resize(std::min(ignores_case_.size(), old_entries));
     throw;
   }
+  is_binary_ |= is_binary && entries_.size() > old_entries;
 }
 
 std::string_view PatternList::text(std::size_t index) const {
@@ -146,7 +193,10 @@ std::string_view PatternList::name(std::size_t index) const {
                                           : std::string_view(bytes_).substr(0, entry.name_end).substr(entry.text_end);
 }
 
+bool PatternList::ignores_case(std::size_t index) const { return index < ignores_case_.size() && ignores_case_[index]; }
+
 bool PatternList::is_utf8() const {
+  if (find_non_ascii(bytes_) == bytes_.size()) return true;
   for (std::size_t index = 0; index < size(); ++index) {
     if (!is_valid_utf8(text(index))) return false;
   }

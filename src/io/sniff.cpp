@@ -21,7 +21,8 @@ struct Signature {
   std::string_view advice;
 };
 
-constexpr std::string_view kCapture = "this is a packet capture, which cannot be read; --input raw searches its bytes";
+constexpr std::string_view kOtherCapture =
+    "this is a kind of capture that cannot be read; convert it with `editcap -F pcapng`";
 constexpr std::string_view kUtf16 = "UTF-16 is not supported; convert it with `iconv -f UTF-16 -t UTF-8`";
 constexpr std::string_view kUtf32 = "UTF-32 is not supported; convert it with `iconv -f UTF-32 -t UTF-8`";
 constexpr std::string_view kZstd = "zstd compression is not supported; pipe the file through `zstd -dc`";
@@ -44,10 +45,10 @@ constexpr std::array kContainers{
     Signature{"PK\3\4"sv, "this is a zip archive or an Office file; use `unzip -p`, or save it as text"},
     Signature{"7z\xBC\xAF\x27\x1C"sv, "this is a 7z archive; unpack it first"},
     Signature{"\x43\x27\x41\x1A"sv, "this is a 2bit file; convert it with `twoBitToFa`"},
-    Signature{"\xD4\xC3\xB2\xA1"sv, kCapture},
-    Signature{"\xA1\xB2\xC3\xD4"sv, kCapture},
-    Signature{"\x4D\x3C\xB2\xA1"sv, kCapture},
-    Signature{"\xA1\xB2\x3C\x4D"sv, kCapture},
+    Signature{"\x34\xCD\xB2\xA1"sv, kOtherCapture},  // Kuznetzov's pcap.
+    Signature{"\xA1\xB2\xCD\x34"sv, kOtherCapture},
+    Signature{"snoop\0\0\0"sv, kOtherCapture},
+    Signature{"GMBU\0"sv, kOtherCapture},  // Network Monitor.
 };
 
 constexpr std::array kEncodings{
@@ -184,12 +185,15 @@ std::string_view unsupported_compression(std::string_view head) {
   return advice_for(head, kCompressions);
 }
 
+bool is_capture(std::string_view head) {
+  constexpr std::array kMagics{"\xD4\xC3\xB2\xA1"sv, "\xA1\xB2\xC3\xD4"sv, "\x4D\x3C\xB2\xA1"sv, "\xA1\xB2\x3C\x4D"sv};
+  if (head.starts_with("\n\r\r\n"))
+    return holds_at(head, 8, "\x4D\x3C\x2B\x1A") || holds_at(head, 8, "\x1A\x2B\x3C\x4D");
+  return std::ranges::find(kMagics, head.substr(0, 4)) != kMagics.end();
+}
+
 std::string_view unsupported_container(std::string_view head) {
   constexpr std::size_t kTarMagicOffset = 257;
-  if (head.starts_with("\n\r\r\n") &&
-      (holds_at(head, 8, "\x4D\x3C\x2B\x1A") || holds_at(head, 8, "\x1A\x2B\x3C\x4D"))) {
-    return kCapture;
-  }
   if (holds_at(head, kTarMagicOffset, "ustar\0"sv) || holds_at(head, kTarMagicOffset, "ustar  \0"sv)) {
     return "this is a tar archive; pipe it through `tar -xO`, or give --input lines";
   }
@@ -240,7 +244,7 @@ InputFormat guess_format(PeekStream& stream, std::string_view extension) {
 }
 
 Alphabet guess_alphabet(PeekStream& stream, InputFormat format) {
-  if (format == InputFormat::raw) return Alphabet::bytes;
+  if (format == InputFormat::raw || format == InputFormat::pcap) return Alphabet::bytes;
   if (format == InputFormat::lines) return Alphabet::utf8;
   for (std::size_t size = kFormatSample;; size *= 4) {
     const std::string_view sample = stream.peek(size).substr(0, size);

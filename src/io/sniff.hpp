@@ -16,6 +16,9 @@ bool is_fasta_extension(std::string_view extension);
 // The first bytes, through the end of the first line that is not blank. A slow pipe is not kept waiting for more.
 std::string_view peek_first_line(PeekStream& stream);
 
+// pcap or pcapng.
+bool is_capture(std::string_view head);
+
 // Each of these returns what is wrong and what to do about it, or nothing.
 std::string_view unsupported_compression(std::string_view head);
 std::string_view unsupported_container(std::string_view head);

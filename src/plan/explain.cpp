@@ -28,11 +28,28 @@ std::string describe_hits(const Plan& plan) {
 
 std::string patterns(std::size_t count) { return formatted("{} pattern{}", count, count == 1 ? "" : "s"); }
 
-std::string describe(const LiteralTable& /*table*/) { return {}; }
+std::string describe(const LiteralTable& table) {
+  return formatted("literal for {}: exact, so the rarest bytes of each are tested", patterns(table.members.size()));
+}
 
-std::string describe(const KeyTable& table) {
-  return formatted("literal-set for {}: exact, so one pass tests {}-byte keys against a filter of {} KiB",
-                   patterns(table.entries.size()), table.key_length, table.filter.size() * sizeof(u32) / kKiB);
+std::string describe(const SetTable& table) {
+  const std::string count = patterns(table.trie.outputs.size());
+  const std::string walk = formatted("then a trie of {} nodes is walked", table.trie.nodes.size());
+  const auto* keys = std::get_if<KeyFilter>(&table.filter);
+  if (keys == nullptr)
+    return formatted("shuffle for {}: exact, so byte shuffles (on a GPU, a hashed filter) find starts, {}", count,
+                     walk);
+  return formatted("literal-set for {}: exact, so {}-byte keys at one position in {} are tested against {} KiB, {}",
+                   count, keys->shape.length, keys->shape.stride, std::span(keys->words).size_bytes() / kKiB, walk);
+}
+
+std::string describe(const AutomatonTable& table) {
+  return formatted("aho-corasick for {}: an automaton with failure links", patterns(table.members.size()));
+}
+
+std::string describe(const TextbookTable& table) {
+  const auto engine = static_cast<Engine>(static_cast<int>(Engine::brute_force) + static_cast<int>(table.method));
+  return formatted("{} for {}: a textbook engine, for comparison", name_of(engine), patterns(table.members.size()));
 }
 
 std::string describe(const MyersTable& table) {
@@ -64,16 +81,10 @@ std::string describe(const Group& group) {
 
 std::string explain(const Plan& plan) {
   std::string text = formatted("alphabet: {}\nhits: {}\n", name_of(plan.options), describe_hits(plan));
-  std::size_t literals = 0;
   for (std::size_t i = 0; i < plan.cpu_groups.size(); ++i) {
     const Group& on_cpu = *plan.cpu_groups[i];
     const Group& on_gpu = *plan.gpu_groups[i];
-    if (std::holds_alternative<LiteralTable>(on_cpu)) {
-      ++literals;
-    } else {
-      text +=
-          formatted("engine: {}{}\n", describe(on_cpu), &on_cpu != &on_gpu ? "; on a GPU, " + describe(on_gpu) : "");
-    }
+    text += formatted("engine: {}{}\n", describe(on_cpu), &on_cpu != &on_gpu ? "; on a GPU, " + describe(on_gpu) : "");
   }
   if (plan.options.max_errors > 0) {
     text += plan.options.overrides.engine == "auto"
@@ -82,9 +93,6 @@ std::string explain(const Plan& plan) {
                 ? "why: seeds were asked for; patterns that are too ambiguous for them, or whose index would not fit, "
                   "are scanned\n"
                 : "why: it was asked for\n";
-  }
-  if (literals > 0) {
-    text += formatted("engine: literal for {}: exact, so a pass for each tests its rarest bytes\n", patterns(literals));
   }
   return text + formatted("tables: {} KiB\n", divide_up(plan.bytes, kKiB));
 }

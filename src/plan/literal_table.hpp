@@ -1,13 +1,16 @@
-// The single-literal filter: test a few of the pattern's rarest bytes at every position, and compare where all pass.
+// A few literals, each on its own: test its rarest bytes at every position, and compare where all pass.
 //
-// A CPU loads each probe from its own offset. A GPU has the text in registers, so its probes are adjacent: a key.
-// Worst case: text made of the probes, where every position costs a comparison of the whole pattern.
+// A CPU loads each probe from its own offset, in a pass for each literal. A GPU tests several literals' keys in one
+// pass. Worst case: text made of the probes, where every position costs a comparison of the whole pattern. A CPU then
+// falls back on an automaton, and a GPU is given only literals so short that it need not.
 #pragma once
 
 #include <array>
+#include <memory>
+#include <vector>
 
-#include "core/key_filter.hpp"
-#include "plan/variants.hpp"
+#include "core/literal.hpp"
+#include "plan/fallback.hpp"
 
 namespace warpmatch {
 
@@ -17,20 +20,20 @@ struct LiteralTable {
     u32 offset;
     ByteTest test;
   };
+  struct Entry {
+    Literal literal{};
+    std::array<Probe, kMaxProbes> probes{};
+    u32 probe_count = 2;                       // 2, 4 or 8. Those that a short pattern leaves over pass everything.
+    bool probes_decide = false;                // Passing them is a match.
+    std::unique_ptr<const Fallback> fallback;  // Null unless the literal is plain.
+  };
 
-  LiteralTable(const Variants& variants, u32 only_variant);
+  LiteralTable(const Variants& variants, std::vector<u32> group, const Workshop& workshop);
 
-  u32 variant;
-  u32 length;
+  static std::uint64_t bytes_needed(std::size_t members) { return members * (sizeof(Entry) + sizeof(Fallback)); }
 
-  std::array<Probe, kMaxProbes> probes{};
-  u32 probe_count = 2;         // 2, 4 or 8. Those that a short pattern leaves over pass everything.
-  bool probes_decide = false;  // Passing them is a match.
-
-  Key key{};
-  Key key_mask{};
-  u32 key_reach = 0;  // From the key's first byte to the pattern's end.
-  bool key_decides = false;
+  std::vector<u32> members;
+  std::vector<Entry> entries;
 };
 
 }  // namespace warpmatch

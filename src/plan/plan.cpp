@@ -48,11 +48,11 @@ Plan::Plan(const PatternList& patterns, SearchOptions search_options)
       narrowing(narrowing_for(variants, options)),
       may_match_line_ends(options.max_errors > 0 || any_symbol_matches(variants, "\r\n")),
       costs_are_low(variants.code_points() != nullptr && variants.code_points()->shares_bytes()),
-      bytes(variants.symbols().size_bytes() + variants.offsets().size_bytes()) {
+      bytes(variants.bytes()) {
   for (const Assignment& assignment : assign_engines(variants, options, budget, bytes)) {
     cpu_groups.push_back(build(assignment.on_cpu, assignment));
-    gpu_groups.push_back(assignment.on_gpu == assignment.on_cpu ? cpu_groups.back()
-                                                                : build(assignment.on_gpu, assignment));
+    const bool is_shared = assignment.on_gpu == assignment.on_cpu || options.resources.device == "cpu";
+    gpu_groups.push_back(is_shared ? cpu_groups.back() : build(assignment.on_gpu, assignment));
     nanoseconds_per_byte += assignment.nanoseconds_per_byte;
   }
 }
@@ -72,10 +72,25 @@ std::shared_ptr<const Group> Plan::build(Engine engine, const Assignment& assign
     return std::make_shared<const Group>(std::move(table));
   };
   const std::vector<u32>& members = assignment.members;
-  if (engine == Engine::literal) return keep(LiteralTable(variants, members.front()), 0);
-  if (engine == Engine::literal_set) {
-    budget.require(bytes += KeyTable::bytes_needed(members.size()), "the patterns' tables");
-    return keep(KeyTable(variants, members), 0);
+  const Workshop workshop{budget, bytes, options.resources.threads};
+  if (engine == Engine::literal)
+    return keep(LiteralTable(variants, members, workshop), LiteralTable::bytes_needed(members.size()));
+  if (engine == Engine::literal_set || engine == Engine::shuffle) {
+    SetTable table(variants, members, engine == Engine::shuffle, workshop);
+    const std::uint64_t size = table.bytes();
+    return keep(std::move(table), size);
+  }
+  if (engine == Engine::aho_corasick) {
+    AutomatonTable table(variants, members, parse_engine(options).number.value_or(~0U), workshop);
+    const std::uint64_t size = table.fallback->bytes();
+    return keep(std::move(table), size);
+  }
+  costs_are_low |= variants.has_cased();
+  if (engine < Engine::myers) {
+    const auto method = static_cast<Textbook>(static_cast<int>(engine) - static_cast<int>(Engine::brute_force));
+    TextbookTable table(method, variants.view(), members, [&](std::uint64_t size) { workshop.require(size); });
+    const std::uint64_t size = table.bytes();
+    return keep(std::move(table), size);
   }
   if (engine == Engine::nfa) {
     NfaTable table(variants, members, options.max_errors, has_gaps());

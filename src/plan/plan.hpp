@@ -9,17 +9,18 @@
 
 #include "base/chunk.hpp"
 #include "base/memory_budget.hpp"
-#include "plan/key_table.hpp"
 #include "plan/literal_table.hpp"
 #include "plan/myers_table.hpp"
 #include "plan/nfa_table.hpp"
 #include "plan/planner.hpp"
 #include "plan/seed_table.hpp"
+#include "plan/set_table.hpp"
 #include "plan/variants.hpp"
+#include "textbook/table.hpp"
 
 namespace warpmatch {
 
-using Group = std::variant<LiteralTable, KeyTable, MyersTable, NfaTable, SeedTable>;
+using Group = std::variant<LiteralTable, SetTable, AutomatonTable, TextbookTable, MyersTable, NfaTable, SeedTable>;
 
 // Which chunks must have their code points narrowed; the others give the same hits as bytes.
 enum class Narrowing : std::uint8_t {
@@ -30,6 +31,9 @@ enum class Narrowing : std::uint8_t {
 
 struct Plan {
   Plan(const PatternList& patterns, SearchOptions search_options);
+  Plan(const Plan&) = delete;  // Tables refer to the variants.
+  Plan& operator=(const Plan&) = delete;
+  ~Plan() = default;
 
   // Whether a hit can be shorter or longer than its pattern.
   [[nodiscard]] bool has_gaps() const { return options.max_errors > 0 && options.metric == Metric::edit; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <limits>
 #include <map>
 
@@ -10,65 +11,16 @@
 #include "base/formatted.hpp"
 #include "core/nfa.hpp"
 #include "plan/estimates.hpp"
-#include "plan/key_table.hpp"
+#include "plan/tuning.hpp"
 
 namespace warpmatch {
 namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
-struct Wish {
-  Engine engine = Engine::automatic;
-  std::optional<u32> allowance{};
-};
-
-Wish parse_engine(const SearchOptions& options) {
-  const std::string& name = options.overrides.engine;
-  if (name == "auto") return {};
-  if (name == "myers") return {Engine::myers};
-  if (name == "seed") return {Engine::seed};
-  for (u32 allowance = 0; allowance <= SeedShape::kMaxAllowance; ++allowance) {
-    if (name == formatted("seed:{}", allowance)) return {Engine::seed, allowance};
-  }
-  if (name != "nfa" && name != "literal" && name != "literal-set") {
-    fail(ErrorKind::request, "there is no engine {}; choose auto, literal, literal-set, myers, nfa or seed",
-         quote(name));
-  }
-  if (name == "nfa") {
-    if (options.max_errors <= kMaxNfaErrors) return {Engine::nfa};
-    fail(ErrorKind::request, "engine 'nfa' takes at most {} errors; the others have no such limit", kMaxNfaErrors);
-  }
-  if (options.max_errors > 0)
-    fail(ErrorKind::request, "engine {} finds only exact matches, so -k must be 0", quote(name));
-  return {name == "literal" ? Engine::literal : Engine::literal_set};
-}
-
-// Returns the variants that are left for an approximate engine.
-std::vector<u32> assign_exact(const Variants& variants, Engine engine, std::vector<Assignment>& assignments) {
-  std::vector<u32> rest;
-  std::vector<u32> literals;
-  std::map<u32, std::vector<u32>> by_key_length;  // Rounded down to a power of two, so one short key spoils few.
-  for (u32 variant = 0; variant < variants.count(); ++variant) {
-    const u32 key = longest_key(variants, variant);
-    const bool is_too_ambiguous = key < std::min<std::size_t>(variants.length(variant), tuning::kLeastAmbiguousKey) &&
-                                  variants.count() > tuning::kMaxSingleLiterals;
-    if (engine == Engine::automatic && is_too_ambiguous) {
-      rest.push_back(variant);
-    } else {
-      (engine == Engine::literal || key == 0 ? literals : by_key_length[std::bit_floor(key)]).push_back(variant);
-    }
-  }
-  for (auto& [key_length, members] : by_key_length) {
-    if (engine == Engine::automatic && members.size() <= tuning::kMaxSingleLiterals) {
-      literals.insert(literals.end(), members.begin(), members.end());
-    } else {
-      assignments.push_back({std::move(members), Engine::literal_set, Engine::literal_set, {}, tuning::kKeyFilterCost});
-    }
-  }
-  for (const u32 variant : literals)
-    assignments.push_back({{variant}, Engine::literal, Engine::literal, {}, tuning::kLiteralCost});
-  return rest;
-}
+constexpr std::array<std::string_view, 12> kEngineNames{"auto",         "literal",     "literal-set", "shuffle",
+                                                        "aho-corasick", "brute-force", "pfac",        "horspool",
+                                                        "quick-search", "myers",       "nfa",         "seed"};
 
 // Variants whose cores have about one length.
 struct Band {
@@ -95,7 +47,8 @@ class ApproximatePlanner {
     const std::uint64_t expected = options.resources.expected_text;
     const double text = expected != 0 ? static_cast<double>(expected) : tuning::kMostWeighedText;
     common_.text_bytes = std::min(text * (has_short_window ? tuning::kWindowedShare : 1), tuning::kMostWeighedText);
-    describe_symbols();
+    common_.symbols = static_cast<u32>(std::ranges::count_if(variants.census(), [](u32 count) { return count > 0; }));
+    common_.match_chance = variants.match_chance();
   }
 
   void assign(std::span<const u32> members, std::vector<Assignment>& assignments) {
@@ -125,19 +78,6 @@ class ApproximatePlanner {
   }
 
  private:
-  void describe_symbols() {
-    constexpr double kLeastMatchChance = 0.09;  // That of letters in words, which are far from independent.
-    std::array<u32, 256> counts{};
-    for (const u8 symbol : variants_.symbols()) ++counts[symbol];
-    double pairs = 0;
-    for (const double count : counts) {
-      pairs += count * (count - 1);
-      common_.symbols += count > 0 ? 1 : 0;
-    }
-    const auto size = static_cast<double>(variants_.symbols().size());
-    common_.match_chance = variants_.is_dna() ? 0.25 : std::clamp(pairs / (size * size), kLeastMatchChance, 0.5);
-  }
-
   // A group has the seeds of its shortest member, and each group is a pass over the text. This finds the best cuts.
   void split(std::span<const Band> bands, std::vector<Assignment>& assignments) {
     struct Best {
@@ -186,7 +126,7 @@ class ApproximatePlanner {
     std::optional<SeedChoice> seeds;
     constexpr std::uint64_t kMostMaskBytes = 4 * kGiB;  // Suspects fetch their masks by 31-bit indices.
     if (is_allowed(Engine::seed) && masks_bytes(group) < kMostMaskBytes)
-      seeds = choose_seeds(group, wish_.allowance, budget_, used_);
+      seeds = choose_seeds(group, wish_.number, budget_, used_);
     if (seeds && wish_.engine == Engine::seed) seeds->cpu_break_even = seeds->gpu_break_even = kNever;
 
     const auto cheapest = [&](const tuning::Costs& costs) {
@@ -213,13 +153,40 @@ class ApproximatePlanner {
 
 }  // namespace
 
+std::string_view name_of(Engine engine) { return kEngineNames[static_cast<std::size_t>(engine)]; }
+
+Wish parse_engine(const SearchOptions& options) {
+  const std::string_view given = options.overrides.engine;
+  const std::string_view name = given.substr(0, given.find(':'));
+  const auto* known = std::ranges::find(kEngineNames, name);
+  Wish wish{static_cast<Engine>(known - kEngineNames.begin())};
+  bool is_valid = known != kEngineNames.end();
+  if (is_valid && name != given) {
+    u32& number = wish.number.emplace();
+    const auto [end, error] = std::from_chars(name.end() + 1, given.end(), number);
+    is_valid = end == given.end() && error == std::errc() &&
+               (wish.engine == Engine::seed ? number <= SeedShape::kMaxAllowance
+                                            : wish.engine == Engine::aho_corasick && number > 0);
+  }
+  if (!is_valid) {
+    std::string names(kEngineNames.front());
+    for (const std::string_view other : std::span(kEngineNames).subspan(1)) names.append(", ").append(other);
+    fail(ErrorKind::request, "there is no engine {}; choose one of {}", quote(given), names);
+  }
+  if (wish.engine == Engine::nfa && options.max_errors > kMaxNfaErrors)
+    fail(ErrorKind::request, "engine 'nfa' takes at most {} errors; the others have no such limit", kMaxNfaErrors);
+  if (wish.engine != Engine::automatic && wish.engine < Engine::myers && options.max_errors > 0)
+    fail(ErrorKind::request, "engine {} finds only exact matches, so -k must be 0", quote(name));
+  return wish;
+}
+
 std::vector<Assignment> assign_engines(const Variants& variants, const SearchOptions& options,
                                        const MemoryBudget& budget, std::uint64_t used) {
-  const Wish wish = parse_engine(options);
+  Wish wish = parse_engine(options);
   std::vector<Assignment> assignments;
   std::vector<u32> rest;
-  if (options.max_errors == 0 && wish.engine <= Engine::literal_set) {
-    rest = assign_exact(variants, wish.engine, assignments);
+  if (options.max_errors == 0 && wish.engine < Engine::myers) {
+    rest = assign_exact(variants, std::exchange(wish, {}).engine, assignments);
   } else {
     for (u32 variant = 0; variant < variants.count(); ++variant) rest.push_back(variant);
   }

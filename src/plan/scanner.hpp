@@ -19,7 +19,7 @@ struct Found {
   u64 count = 0;        // If it is beyond the capacity, it may be an estimate.
   std::span<End> ends;  // Empty if they did not all fit. They last until the next scan.
   u64 suspects = 0;     // The most that had to fit in as much room as the ends.
-  u64 given_way = 0;    // Bytes that seeds left to a scan.
+  u64 given_way = 0;    // Bytes that a filter left to a scan.
 };
 
 // Text that the host cannot read where it lies.

@@ -9,16 +9,48 @@
 namespace warpmatch::tuning {
 
 // Choice of engine.
-constexpr std::size_t kMaxSingleLiterals = 3;      // A GPU runs this many in the time of one set filter [word, words].
-constexpr std::size_t kLeastAmbiguousKey = 6;      // An IUPAC pattern with no plain run this long is not a literal.
+constexpr std::size_t kMostCpuLiterals = 1;  // More are faster as a set [exact-engines],
+constexpr std::size_t kMostGpuLiterals = 4;  // as here.
+constexpr unsigned kLongestGpuLiteral = 64;  // Bounds the time that a position can cost.
+constexpr std::size_t kMostForShuffles = 16;
+constexpr std::size_t kMostShortForShuffles = 48;  // Where patterns are too short for a hashed filter to sample.
+constexpr unsigned kLeastSampledLength = 7;
+constexpr std::size_t kMostForThreeShuffles = 4;
+constexpr double kMostMergedPassRate = 0.02;  // Longer patterns join shorter ones if their keys stay this rare [rules].
+constexpr double kLeastMatchChance = 0.09;    // That of letters in words, which are far from independent.
 constexpr double kLiteralPassRate = 1.0 / 4000;    // Probes are added until about this share of positions passes.
-constexpr std::size_t kFilterWordsPerKey = 2;      // About 0.2% of other keys then pass.
-constexpr std::size_t kCrowdedKey = 2;             // A key that this many variants have is avoided.
 constexpr std::size_t kLeastPackedVariants = 6;    // From here CPU lanes hold patterns, not stretches of text [guide].
 constexpr std::size_t kLeastScannedLength = 1024;  // Myers scans only a pattern's end: this, or
 constexpr std::size_t kScannedPerError = 4;        // this times k if that is more.
 constexpr unsigned kSpareBusyRows = 28;            // Beyond 2k, for costs that stay low by chance.
 constexpr double kLeastGainOfAPass = 0.05;         // A group is split only to save this share of its time.
+
+// Sets of literals.
+constexpr double kMostSampledPassRate = 0.004;  // Of keys that sampling has shortened [words].
+constexpr std::size_t kLeastFilterWords = 4 * kKiB;
+constexpr std::size_t kMostFilterWords = 4 * kMiB;  // Stays in a GPU's L2 cache, or a CPU's last.
+constexpr std::size_t kMostKeysPerSharedWord = 8;   // A GPU's filter for more lies in global memory [domains].
+constexpr std::size_t kLeastTrieRoots = 64;
+constexpr unsigned kAmpleTrieRoots = 256 * kKiB;  // Beyond it, four patterns share a root.
+constexpr unsigned kTrieRootsPerPart = 2 * kKiB;
+constexpr unsigned kMostTrieParts = 1024;
+constexpr std::size_t kPatternsPerSlice = 32 * kKiB;
+
+// When automata take over [hostile]. Work is counted in steps of a walk, each of about a word.
+constexpr double kStepNanoseconds = 5;
+constexpr unsigned kComparedPerStep = 16;   // Bytes, in a plain loop.
+constexpr float kLeastStepsPerByte = 0.5F;  // That a core's filter is allowed; more once automata have proved slower,
+constexpr float kMostStepsPerByte = 8;      // up to this.
+constexpr unsigned kStepsInAdvance = 8 * kKiB;
+constexpr unsigned kStepsPerAutomatonByte = 8;  // Of the patterns, to build it.
+constexpr unsigned kLeastFallbackStretch = 64 * kKiB;
+constexpr unsigned kFallbackStretchPerWarmUp = 8;
+constexpr unsigned kLongestWithoutFallback = 256;
+constexpr std::size_t kMostDenseCells = 16 * kMiB;
+constexpr unsigned kBytesPerRound = 8;      // A warp may take a step in all its lanes for so much text,
+constexpr unsigned kRoundsInAdvance = 128;  // and so many at once,
+constexpr unsigned kAdvancedShare = 32;     // with this part of what all its text would earn.
+constexpr unsigned kStepsPerRound = 100;    // Of a core, in the same time.
 
 // Seeds. The time to build an index is weighed against the text's, but against no more than this: a GPU may search it.
 constexpr double kMostWeighedText = 200e6;
@@ -42,6 +74,8 @@ constexpr unsigned kNfaLatestFirstLook = 10;  // Beyond 2k.
 // Rough nanoseconds for a byte of text on one core. They only size the chunks.
 constexpr double kLiteralCost = 0.05;
 constexpr double kKeyFilterCost = 0.5;
+constexpr double kAutomatonCost = 3;
+constexpr double kTextbookCost = 1;  // For each pattern.
 
 // What the planner weighs, in nanoseconds of one core or of a whole GPU [engines].
 struct Costs {
@@ -108,8 +142,11 @@ constexpr double kWarmUpSeconds = 0.003;        // That each worker may have los
 // GPU launches.
 constexpr unsigned kCompilingThreads = 4;
 constexpr std::size_t kKeyFilterBytesPerBlock = 64 * kKiB;  // Pays for copying the filter to shared memory.
-constexpr unsigned kMyersThreadsPerProcessor = 1024;        // [guide]
-constexpr unsigned kMyersStretchPerWarmUp = 4;              // [long]
+constexpr unsigned kAutomatonWarmUpsPerStretch = 4;         // [hostile]
+constexpr unsigned kLeastAutomatonStretch = 64;
+constexpr unsigned kTextbookStretch = 256;            // For a thread that skips.
+constexpr unsigned kMyersThreadsPerProcessor = 1024;  // [guide]
+constexpr unsigned kMyersStretchPerWarmUp = 4;        // [long]
 constexpr std::size_t kNfaSharedBytes = 48 * kKiB;
 constexpr unsigned kEndsPerConfirmingBlock = 8 * kKiB;
 constexpr unsigned kMaxRegisterWords = 16;

@@ -9,6 +9,7 @@
 #include "base/fail.hpp"
 #include "base/formatted.hpp"
 #include "base/limits.hpp"
+#include "plan/tuning.hpp"
 
 namespace warpmatch {
 namespace {
@@ -71,6 +72,15 @@ void check_pam(const SearchOptions& options) {
     fail(ErrorKind::request, "the PAM {} must be IUPAC nucleotide letters only, such as NGG", quote(options.pam));
 }
 
+// Whether a pattern with letters is to ignore their case, or not to.
+bool any_with_letters(const PatternList& patterns, bool ignores_case) {
+  for (std::size_t index = 0; index < patterns.size(); ++index) {
+    if (patterns.ignores_case(index) == ignores_case && std::ranges::any_of(patterns.text(index), is_letter))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Variants::Variants(const PatternList& patterns, const SearchOptions& options)
@@ -86,12 +96,16 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options)
   }
   if (total > kMaxPatternBytes) fail(ErrorKind::request, "the patterns together are longer than the limit of 1 GiB");
 
-  is_dna_ ? describe_dna() : describe_bytes(options.ignore_case);
+  const bool some_ignore_case = !is_dna_ && !options.ignore_case && any_with_letters(patterns, true);
+  const bool has_cased = some_ignore_case && any_with_letters(patterns, false);
+  is_dna_ ? describe_dna() : describe_bytes(options.ignore_case || some_ignore_case);
   for (std::size_t symbol = 0; symbol < rarities_.size(); ++symbol) {
     rarities_[symbol] = tests_[symbol].mask != 0 ? rarity_of(frequencies_[symbol]) : kAmbiguousRarity;
   }
   if (is_dna_) first_strand_ = options.strands == Strands::reverse ? Strand::reverse : Strand::forward;
-  symbols_.reserve(has_two_strands_ ? 2 * total : total);
+  const std::size_t strands = has_two_strands_ ? 2 : 1;
+  symbols_.reserve((strands * total) + kSpellingPadding);
+  offsets_.reserve((strands * patterns.size()) + 1);
   if (options.alphabet == Alphabet::utf8 && (options.max_errors > 0 || options.ignore_case))
     code_points_.emplace(patterns, options.ignore_case);
   std::string spelt;
@@ -105,22 +119,52 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options)
     }
     append(text, first_strand_);
     if (has_two_strands_) append(text, Strand::reverse);
+    if (has_cased) spell_cased(text, patterns.ignores_case(index));
   }
-  find_matched_bytes();
+  take_census();
+  symbols_.resize(symbols_.size() + kSpellingPadding, 0);
+  if (has_cased) spellings_.resize(symbols_.size(), 0);
+  if (is_dna_ && options.max_errors == 0) spell_bases();
 }
 
-void Variants::find_matched_bytes() {
-  std::array<bool, 256> is_used{};
-  for (const u8 symbol : symbols_) is_used[symbol] = true;
-  for (std::size_t symbol = 0; symbol < is_used.size(); ++symbol) {
-    for (std::size_t byte = 0; is_used[symbol] && byte < is_matched_.size(); ++byte) {
+u32 Variants::shortest_of(std::span<const u32> some) const {
+  u32 shortest = ~0U;
+  for (const u32 variant : some) shortest = std::min(shortest, length(variant));
+  return shortest;
+}
+
+bool Variants::is_plain(u32 variant) const {
+  return !is_dna_ || std::ranges::all_of((*this)[variant], [&](u8 symbol) { return tests_[symbol].mask != 0; });
+}
+
+void Variants::spell_cased(std::string_view pattern, bool ignores_case) {
+  cased_.push_back(!ignores_case && std::ranges::any_of(pattern, is_letter));
+  for (const char byte : pattern) spellings_.push_back(static_cast<u8>(ignores_case ? to_upper(byte) : byte));
+}
+
+void Variants::spell_bases() {
+  spellings_.resize(symbols_.size());
+  std::ranges::transform(symbols_, spellings_.begin(), [&](u8 symbol) { return tests_[symbol].value; });
+}
+
+void Variants::take_census() {
+  for (const u8 symbol : symbols_) ++census_[symbol];
+  double pairs = 0;
+  for (std::size_t symbol = 0; symbol < census_.size(); ++symbol) {
+    pairs += census_[symbol] * (census_[symbol] - 1.0);
+    for (std::size_t byte = 0; census_[symbol] > 0 && byte < is_matched_.size(); ++byte) {
       is_matched_[byte] |= matches(view(), static_cast<u8>(byte), static_cast<u8>(symbol));
     }
   }
+  const auto size = static_cast<double>(std::max<std::size_t>(symbols_.size(), 1));
+  match_chance_ = is_dna_ ? 0.25 : std::clamp(pairs / (size * size), tuning::kLeastMatchChance, 0.5);
 }
 
 void Variants::describe_bytes(bool ignore_case) {
-  if (ignore_case) key_mask_ = kAllButCase;
+  if (ignore_case) {
+    key_mask_ = kAllButCase;
+    folding_ = Folding::letters;
+  }
   for (std::size_t byte = 0; byte < codes_.size(); ++byte) {
     const auto character = static_cast<char>(byte);
     const bool folds = ignore_case && is_letter(character);
@@ -133,6 +177,7 @@ void Variants::describe_bytes(bool ignore_case) {
 
 void Variants::describe_dna() {
   key_mask_ = kBaseBits;
+  folding_ = Folding::bases;
   for (std::size_t byte = 0; byte < codes_.size(); ++byte) {
     const auto bases = static_cast<u8>(bases_of(static_cast<char>(byte)));
     codes_[byte] = bases != 0 ? bases : kNotABase;
@@ -145,10 +190,15 @@ void Variants::describe_dna() {
 }
 
 void Variants::append(std::string_view pattern, Strand strand) {
+  symbols_.resize(symbols_.size() + pattern.size());
+  u8* const out = symbols_.data() + offsets_.back();
+  const auto code_of = [codes = codes_.data()](char byte) { return codes[static_cast<u8>(byte)]; };
   if (strand == Strand::reverse) {
-    for (const char byte : std::views::reverse(pattern)) symbols_.push_back(complement(codes_[static_cast<u8>(byte)]));
+    std::ranges::transform(std::views::reverse(pattern), out, [&](char byte) { return complement(code_of(byte)); });
+  } else if (folding_ == Folding::none) {
+    pattern.copy(reinterpret_cast<char*>(out), pattern.size());
   } else {
-    for (const char byte : pattern) symbols_.push_back(codes_[static_cast<u8>(byte)]);
+    std::ranges::transform(pattern, out, code_of);
   }
   offsets_.push_back(static_cast<u32>(symbols_.size()));
   longest_ = std::max(longest_, static_cast<u32>(pattern.size()));

@@ -5,10 +5,12 @@
 #include <array>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
-#include "core/key_filter.hpp"
+#include "base/huge_pages.hpp"
 #include "core/symbols.hpp"
+#include "core/words.hpp"
 #include "plan/code_points.hpp"
 #include "warpmatch/searcher.hpp"
 
@@ -29,6 +31,7 @@ class Variants {
   [[nodiscard]] u32 count() const { return static_cast<u32>(offsets_.size() - 1); }
   [[nodiscard]] u32 length(u32 variant) const { return offsets_[variant + 1] - offsets_[variant]; }
   [[nodiscard]] u32 longest() const { return longest_; }
+  [[nodiscard]] u32 shortest_of(std::span<const u32> some) const;
   [[nodiscard]] std::span<const u8> operator[](u32 variant) const {
     return std::span(symbols_).subspan(offsets_[variant], length(variant));
   }
@@ -37,12 +40,28 @@ class Variants {
     return has_two_strands_ && variant % 2 == 1 ? Strand::reverse : first_strand_;
   }
 
+  // Both end in kSpellingPadding. They are the same bytes, unless the variants are DNA or some are cased.
   [[nodiscard]] std::span<const u8> symbols() const { return symbols_; }
+  [[nodiscard]] std::span<const u8> spellings() const { return spellings_.empty() ? symbols_ : spellings_; }
   [[nodiscard]] std::span<const u32> offsets() const { return offsets_; }
   [[nodiscard]] std::span<const u8> codes() const { return codes_; }
   [[nodiscard]] PatternView view() const {
-    return {symbols_.data(), offsets_.data(), codes_.data(), is_dna_ ? 1U : 0U};
+    return {symbols_.data(), offsets_.data(), codes_.data(), spellings().data(), is_dna_ ? 1U : 0U};
   }
+  [[nodiscard]] std::uint64_t bytes() const { return symbols_.size() + spellings_.size() + offsets().size_bytes(); }
+
+  // Whether each of its symbols is one letter, so that it has a spelling. Under DNA, only exact search spells them.
+  [[nodiscard]] bool is_plain(u32 variant) const;
+  [[nodiscard]] std::string_view spelling(u32 variant) const {
+    return {reinterpret_cast<const char*>(spellings().data()) + offsets_[variant], length(variant)};
+  }
+  // A cased variant minds case among others that do not. Its symbols ignore case all the same, so an engine that reads
+  // them finds too much.
+  [[nodiscard]] bool has_cased() const { return !cased_.empty(); }
+  [[nodiscard]] bool is_cased(u32 variant) const { return has_cased() && cased_[variant]; }
+  // For the variants that are not cased.
+  [[nodiscard]] Folding folding() const { return folding_; }
+  [[nodiscard]] Folding folding_of(u32 variant) const { return is_cased(variant) ? Folding::none : folding_; }
 
   // Null unless the symbols are narrowed code points.
   [[nodiscard]] const CodePoints* code_points() const { return code_points_ ? &*code_points_ : nullptr; }
@@ -52,10 +71,16 @@ class Variants {
   // Whether any symbol of any variant matches this byte of text.
   [[nodiscard]] bool can_match(u8 byte) const { return is_matched_[byte]; }
 
-  [[nodiscard]] ByteTest test_for(u8 symbol) const { return tests_[symbol]; }
+  [[nodiscard]] ByteTest test_at(u32 variant, u32 offset) const {
+    const u32 at = offsets_[variant] + offset;
+    return is_cased(variant) ? ByteTest{0xFF, spellings_[at]} : tests_[symbols_[at]];
+  }
   // The bits of a byte that go into a key, all of which every test with a mask looks at.
   [[nodiscard]] u8 key_mask() const { return key_mask_; }
-  [[nodiscard]] u32 max_key_length() const { return is_dna_ ? kMaxFoldedKeyLength : kMaxKeyLength; }
+  // How often each symbol occurs in the variants.
+  [[nodiscard]] const std::array<u32, 256>& census() const { return census_; }
+  // A guess at how often a symbol of the variants equals one of a text like them.
+  [[nodiscard]] double match_chance() const { return match_chance_; }
   // A guess at the share of a text's bytes that pass the symbol's test.
   [[nodiscard]] float frequency(u8 symbol) const { return frequencies_[symbol]; }
   // Grows with -log(frequency), so that it can be summed. A symbol that no key can stand for outweighs any key.
@@ -65,14 +90,19 @@ class Variants {
   void describe_bytes(bool ignore_case);
   void describe_dna();
   void append(std::string_view pattern, Strand strand);
-  void find_matched_bytes();
+  void spell_cased(std::string_view pattern, bool ignores_case);
+  void spell_bases();
+  void take_census();
 
   bool is_dna_;
   bool has_two_strands_;
   Strand first_strand_ = Strand::none;
   std::optional<CodePoints> code_points_;
   std::vector<u32> wide_symbols_;
-  std::vector<u8> symbols_;
+  Folding folding_ = Folding::none;
+  HugeVector<u8> symbols_;
+  HugeVector<u8> spellings_;
+  std::vector<bool> cased_;
   std::vector<u32> offsets_{0};
   u32 longest_ = 0;
   std::array<u8, 256> codes_{};
@@ -80,6 +110,8 @@ class Variants {
   std::array<float, 256> frequencies_{};
   std::array<int, 256> rarities_{};
   std::array<bool, 256> is_matched_{};
+  std::array<u32, 256> census_{};
+  double match_chance_ = 0;
   u8 key_mask_ = 0xFF;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/bytes.hpp"
 #include "base/characters.hpp"
 
 namespace warpmatch {
@@ -14,6 +15,7 @@ Range Aligner::surroundings(End end, const Record& record) const {
 
 Pairing Aligner::pair(u32 variant, u32 from, u32 to) const {
   Pairing pairing{plan_.variants.view(), plan_.variants[variant], text_.bytes(from, to)};
+  if (plan_.variants.is_cased(variant)) pairing.cased = as_bytes(plan_.variants.spelling(variant).data());
   if (wide_text_ != nullptr) {
     pairing.wide_symbols = plan_.variants.wide_symbols(variant);
     pairing.wide_text = wide_text_ + from;

@@ -14,10 +14,12 @@ struct Pairing {
   // Where code points share bytes, these tell them apart.
   const u32* wide_symbols = nullptr;
   const u32* wide_text = nullptr;
+  const u8* cased = nullptr;  // The spelling of a variant whose symbols ignore case, though it does not.
 
   [[nodiscard]] WM_INLINE bool equal(int row, int column) const {
     return matches(patterns, text.data()[column], symbols.data()[row]) &&
-           (wide_text == nullptr || wide_text[column] == wide_symbols[row]);
+           (wide_text == nullptr || wide_text[column] == wide_symbols[row]) &&
+           (cased == nullptr || text.data()[column] == cased[row]);
   }
   [[nodiscard]] int rows() const { return static_cast<int>(symbols.size()); }
   [[nodiscard]] int columns() const { return static_cast<int>(text.size()); }

@@ -60,8 +60,8 @@ void Resolver::assign_records() {
 }
 
 void Resolver::fetch_text() {
-  const bool needs_all =
-      plan_.has_pam() || detail_ == Detail::alignments || (detail_ >= Detail::positions && plan_.has_gaps());
+  const bool needs_all = plan_.has_pam() || plan_.costs_are_low || detail_ == Detail::alignments ||
+                         (detail_ >= Detail::positions && plan_.has_gaps());
   if (!needs_all && !plan_.has_gaps()) return;
   for (const Run& run : runs_) {
     for (const End end : ends_of({&run, 1})) {

@@ -63,6 +63,7 @@ bool Worker::complete(const Started& started) {
   } catch (...) {
     error = std::current_exception();
   }
+  if (!error) error = chunk.damage;
   parcel_.error = error;
   parcel_.input_bytes = chunk.input_bytes;
   parcel_.share_of_text = pipeline_.share_of_text(chunk);

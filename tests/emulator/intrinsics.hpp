@@ -44,6 +44,11 @@ T atomicAdd(T* address, T amount) {
 }
 
 template <class T>
+T atomicOr(T* address, T bits) {
+  return std::exchange(*address, *address | bits);
+}
+
+template <class T>
 T atomicCAS(T* address, T expected, T wanted) {
   return std::exchange(*address, *address == expected ? wanted : *address);
 }

@@ -8,6 +8,7 @@
 #include "base/formatted.hpp"
 #include "emulator/intrinsics.hpp"
 // The kernels need the intrinsics first.
+#include "gpu/kernels/automaton.cuh"
 #include "gpu/kernels/confirm.cuh"
 #include "gpu/kernels/gather.cuh"
 #include "gpu/kernels/literal.cuh"
@@ -16,6 +17,7 @@
 #include "gpu/kernels/myers_short.cuh"
 #include "gpu/kernels/nfa.cuh"
 #include "gpu/kernels/seeds.cuh"
+#include "gpu/kernels/textbook.cuh"
 #include "gpu/kernels/unpack.cuh"
 #include "plan/tuning.hpp"
 
@@ -42,16 +44,25 @@ void for_each_shape(auto add) {
 std::map<std::string, HostKernel> all_kernels() {
   std::map<std::string, HostKernel> kernels{{"gather", kHost<GatherJob, gather>},
                                             {"unpack", kHost<UnpackJob, unpack>},
-                                            {"literal<false>", kHost<LiteralJob, literal<false>>},
-                                            {"literal<true>", kHost<LiteralJob, literal<true>>},
-                                            {"literal_set<4, false>", kHost<LiteralSetJob, literal_set<4, false>>},
-                                            {"literal_set<4, true>", kHost<LiteralSetJob, literal_set<4, true>>},
-                                            {"literal_set<8, false>", kHost<LiteralSetJob, literal_set<8, false>>},
-                                            {"literal_set<8, true>", kHost<LiteralSetJob, literal_set<8, true>>},
-                                            {"literal_set<16, true>", kHost<LiteralSetJob, literal_set<16, true>>},
+                                            {"automaton", kHost<AutomatonJob, automaton>},
                                             {"myers_short<1>", kHost<MyersJob, myers_short<1>>},
                                             {"myers_short<2>", kHost<MyersJob, myers_short<2>>},
                                             {"myers_short<4>", kHost<MyersJob, myers_short<4>>}};
+  for_each_shape<LiteralJob::kMostLiterals>([&]<u32 kIndex> {
+    kernels[formatted("literal<{}, false>", kIndex + 1)] = kHost<LiteralJob, literal<kIndex + 1, false>>;
+    kernels[formatted("literal<{}, true>", kIndex + 1)] = kHost<LiteralJob, literal<kIndex + 1, true>>;
+  });
+  // Keys of 4 and 8 bytes, with case and without; and of 16 bases.
+  for_each_shape<5 * 3 * 2>([&]<u32 kIndex> {
+    constexpr u32 kKind = kIndex / 6;
+    constexpr u32 kKeyBytes = kKind == 4 ? 16 : 4U << (kKind % 2);
+    constexpr u32 kStride = 1U << (kIndex % 3);
+    constexpr bool kIsShared = kIndex % 2 == 0;
+    kernels[formatted("literal_set<{}, {}, {}, {}>", kKeyBytes, kStride, kKind / 2, kIsShared)] =
+        kHost<LiteralSetJob, literal_set<kKeyBytes, kStride, kKind / 2, kIsShared>>;
+  });
+  for_each_shape<4>(
+      [&]<u32 kMethod> { kernels[formatted("textbook<{}>", kMethod)] = kHost<TextbookJob, textbook<kMethod>>; });
   for_each_shape<tuning::kMaxRegisterWords>(
       [&]<u32 kIndex> { kernels[formatted("myers_long<{}>", kIndex + 1)] = kHost<MyersJob, myers_long<kIndex + 1>>; });
   for_each_shape<kMaxNfaErrors + 1>([&]<u32 kErrors> {

@@ -105,13 +105,26 @@ std::vector<Carrier> carriers_for(const Query& query, bool has_gpu) {
 
 std::vector<std::string> engines_for(const Query& query) {
   const unsigned errors = query.options.max_errors;
-  if (errors == 0) return {"auto", "literal", "literal-set", "myers", "nfa", "seed"};
+  if (errors == 0) {
+    return {"auto",           "literal",     "literal-set", "shuffle",  "aho-corasick",
+            "aho-corasick:2", "brute-force", "pfac",        "horspool", "quick-search",
+            "myers",          "nfa",         "seed"};
+  }
   std::vector<std::string> engines{"auto", "myers"};
   if (errors <= 31) engines.emplace_back("nfa");
   // Neighbourhoods of three errors take too long to build for every query.
   for (unsigned allowance = 0; allowance <= std::min(errors, 2U); ++allowance)
     engines.push_back(formatted("seed:{}", allowance));
   return engines;
+}
+
+PatternList patterns_of(const Query& query) {
+  PatternList patterns;
+  for (std::size_t index = 0; index < query.patterns.size(); ++index) {
+    const bool ignores_case = !query.ignoring_case.empty() && query.ignoring_case[index];
+    patterns.add(query.patterns[index], {}, ignores_case ? Case::ignored : Case::as_searched);
+  }
+  return patterns;
 }
 
 std::vector<Row> rows_of(const Searcher& searcher, Text text) {
@@ -130,7 +143,7 @@ std::vector<std::string> to_strings(const std::vector<Row>& rows) {
 }
 
 testing::AssertionResult finds(const Query& query, Carrier carrier, const std::vector<Row>& expected) {
-  const Searcher searcher(PatternList(query.patterns), query.options);
+  const Searcher searcher(patterns_of(query), query.options);
   std::vector<Row> rows;
   Hits hits;
   std::uint64_t count = 0;

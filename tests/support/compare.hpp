@@ -17,6 +17,7 @@ enum class Carrier : std::uint8_t { memory, gpu_memory, lines, fasta, fastq, gzi
 std::vector<Carrier> carriers_for(const Query& query, bool has_gpu);
 std::vector<std::string> engines_for(const Query& query);
 
+PatternList patterns_of(const Query& query);
 std::vector<Row> rows_of(const Searcher& searcher, Text text);
 std::vector<std::string> to_strings(const std::vector<Row>& rows);
 

@@ -202,12 +202,13 @@ std::vector<Strand> strands_of(const SearchOptions& options) {
 }
 
 std::vector<Row> rows_in(const std::string& record, const Query& query) {
-  const SearchOptions& options = query.options;
+  SearchOptions options = query.options;
   const std::size_t from = place_of(options.window.from.value_or(0), record);
   const std::string slice =
       record.substr(0, std::max(from, place_of(options.window.to.value_or(std::ssize(record)), record))).substr(from);
   std::vector<Row> rows;
   for (std::uint32_t pattern = 0; pattern < query.patterns.size(); ++pattern) {
+    options.ignore_case = query.options.ignore_case || (!query.ignoring_case.empty() && query.ignoring_case[pattern]);
     for (const Strand strand : strands_of(options)) {
       for (const auto& [hit, text, steps] : rows_on(strand, query.patterns[pattern], slice, options)) {
         rows.push_back({{0, from + hit.start, from + hit.end, pattern, hit.cost, strand},

@@ -13,6 +13,7 @@ struct Query {
   std::vector<std::string> patterns;
   std::vector<std::string> records;
   SearchOptions options{};
+  std::vector<bool> ignoring_case{};  // For each pattern, or empty. Not for UTF-8 beyond ASCII.
 };
 
 struct Row {

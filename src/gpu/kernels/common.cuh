@@ -15,6 +15,8 @@ WM_INLINE u32 thread_index() { return (blockIdx.x * blockDim.x) + threadIdx.x; }
 WM_INLINE u32 thread_count() { return gridDim.x * blockDim.x; }
 WM_INLINE u32 byte_of(u32 word, u32 index) { return (word >> (8 * index)) & 0xFF; }
 WM_INLINE u32 lowest_bit(u32 bits) { return static_cast<u32>(__ffs(static_cast<int>(bits)) - 1); }
+// How many of the lanes come before this one.
+WM_INLINE u32 lanes_before(u32 lanes) { return static_cast<u32>(__popc(lanes & ((1U << lane_index()) - 1))); }
 
 WM_INLINE u64 warp_sum(u64 value) {
   for (int distance = kWarpSize / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(kAllLanes, value, distance);
@@ -37,7 +39,7 @@ class AlignedText {
   }
   [[nodiscard]] WM_INLINE u32 byte(u32 offset) const { return offset >= begin_ && offset < end_ ? base_[offset] : 0; }
 
-  // Loads 4, 6 or 8 words from the start of a block, whose offset may have wrapped around from below 0.
+  // Loads an even number of words from the start of a block, whose offset may have wrapped around from below 0.
   template <u32 kWords>
   WM_INLINE void load(u32 offset, u32 (&words)[kWords]) const {
     if (offset < begin_ || u64{offset} + sizeof words > end_) {
@@ -82,12 +84,12 @@ WM_INLINE u32 word_at(const u32 (&words)[kWords], u32 index) {
 
 // Bit i is the given bit of byte i.
 WM_INLINE u32 plane_of(const u32 (&words)[8], u32 bit) {
-  constexpr u32 kEachByte = 0x01010101;
+  constexpr u32 kLowBits = 0x01010101;
   constexpr u32 kToTopByte = 0x01020408;  // Brings the low bits of the bytes together, and likewise their fifth bits.
   u32 plane = 0;
 #pragma unroll
   for (u32 i = 0; i < 8; i += 2) {
-    const u32 both = ((words[i] >> bit) & kEachByte) | (((words[i + 1] >> bit) & kEachByte) << 4);
+    const u32 both = ((words[i] >> bit) & kLowBits) | (((words[i + 1] >> bit) & kLowBits) << 4);
     plane = __funnelshift_r(plane, (both * kToTopByte) >> 24, 8);
   }
   return plane;
@@ -105,8 +107,14 @@ class Reporter {
     }
   }
 
-  WM_INLINE void report_if_equal(u32 variant, u32 end) {
-    if (count_mismatches(scan_.patterns, variant, scan_.text, end, 0) == 0) report({end, variant, 0});
+  // fill(first) writes them, if they fit.
+  template <class Fill>
+  WM_INLINE void report_many(u32 many, Fill fill) {
+    if (scan_.capacity == 0) {
+      counted_ += many;
+    } else if (const u64 slot = atomicAdd(&scan_.totals->count, u64{many}); slot + many <= scan_.capacity) {
+      fill(scan_.ends + slot);
+    }
   }
 
   // For an end that Myers' scan or the NFA put within k.

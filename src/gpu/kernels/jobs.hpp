@@ -1,12 +1,16 @@
 // What the host hands to each kernel. Every pointer is into the GPU's memory.
 #pragma once
 
+#include "core/automaton.hpp"
 #include "core/key_filter.hpp"
+#include "core/literal.hpp"
 #include "core/myers.hpp"
 #include "core/nfa.hpp"
 #include "core/seeds.hpp"
 #include "core/symbols.hpp"
+#include "core/trie.hpp"
 #include "core/types.hpp"
+#include "textbook/searches.hpp"
 
 namespace warpmatch::gpu {
 
@@ -16,7 +20,8 @@ constexpr u32 kBlockBytes = 16;  // Text is loaded in aligned blocks of this siz
 struct Totals {
   u64 count;      // Goes on when `ends` is full.
   u64 suspects;   // The most of any group.
-  u64 given_way;  // Bytes that seeds left to a scan.
+  u64 given_way;  // Bytes that a filter left to a scan.
+  u64 lost;       // A bit for each group of literals that gave up. If there is one, the rest means nothing.
 };
 
 struct Scan {
@@ -30,22 +35,39 @@ struct Scan {
 };
 
 struct LiteralJob {
+  static constexpr u32 kMostLiterals = 4;
   Scan scan;
   u32 first_key;  // Keys begin in [first_key, last_key).
   u32 last_key;
-  u32 variant;
-  Key key;
-  Key mask;
-  u32 reach;
-  u32 key_decides;
+  Literal literals[kMostLiterals];
 };
 
 struct LiteralSetJob {
   static constexpr u32 kQueuePerWarp = 2 * kWarpSize;
+  static constexpr u32 kLaneBytes = 2 * kBlockBytes;  // Of a warp's tile.
   Scan scan;
-  u32 first_key;
-  u32 last_key;
-  KeyFilterView table;
+  u32 first_start;
+  u32 last_start;
+  KeyFilterView filter;
+  TrieView trie;
+  i64 rounds_in_advance;
+  u32 rounds_per_tile;
+  u64 group_bit;
+};
+
+struct AutomatonJob {
+  Scan scan;
+  AutomatonView automaton;
+  u32 longest;
+  u32 stretch;    // Ends that a thread owns.
+  u32 given_way;  // For the totals.
+};
+
+struct TextbookJob {
+  Scan scan;
+  TextbookView table;
+  u32 first_start;
+  u32 stretch;  // Starts that a thread takes.
 };
 
 struct MyersJob {

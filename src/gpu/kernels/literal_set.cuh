@@ -1,86 +1,59 @@
-// Many literals: the filter of core/key_filter.hpp, in shared memory.
-//
-// Few positions pass, so a lane that looked its own up would keep 31 waiting. They go to the warp's queue instead, and
-// are looked up 32 at a time. The queue holds fewer than 32 between rounds, and a round adds at most 32.
-// Worst case: every position has the key of every pattern.
+// Many literals: the filter of core/key_filter.hpp finds the starts, and kernels/walks.cuh walks from them.
 #pragma once
 
-#include "gpu/kernels/common.cuh"
+#include "gpu/kernels/walks.cuh"
 
 namespace warpmatch::gpu {
 
-// All lanes of a warp call each function together.
-class CandidateQueue {
- public:
-  WM_INLINE CandidateQueue(const LiteralSetJob& job, u32* slots, Reporter& reporter)
-      : job_(job), slots_(slots), reporter_(reporter) {}
-
-  // Bit i of `passed` stands for first_position + i.
-  WM_INLINE void add(u32 first_position, u32 passed) {
-    for (u32 lanes = 0; (lanes = __ballot_sync(kAllLanes, passed != 0)) != 0; passed &= passed - 1) {
-      const auto before = static_cast<u32>(__popc(lanes & ((1U << lane_index()) - 1)));
-      if (passed != 0) slots_[size_ + before] = first_position + lowest_bit(passed);
-      size_ += static_cast<u32>(__popc(lanes));
-      if (size_ >= kWarpSize) look_up(kWarpSize);
-    }
+// Bit i says whether a pattern may start kStride - 1 bytes before byte i.
+template <u32 kKeyBytes, u32 kStride, bool kMasked, u32 kWords>
+WM_INLINE u32 possible_starts(const KeyFilterView& filter, const u32* bits, const u32 (&words)[kWords]) {
+  u32 passed = 0;
+#pragma unroll
+  for (u32 i = 0; i < LiteralSetJob::kLaneBytes; i += kStride) {
+    Key key{kMasked ? word_at(words, i) & filter.mask.low : word_at(words, i), 0};
+    if constexpr (kKeyBytes > 4) key.high = word_at(words, i + 4) & filter.mask.high;
+    if constexpr (kKeyBytes > kMaxKeyLength)
+      key = make_key(filter, key, {word_at(words, i + 8), word_at(words, i + 12)});
+    const u32 hash = hash_key(key);
+    const u32 word = bits[hash >> filter.shift];
+    const u32 mixed = hash * kKeyBitFactor;
+    const u32 phases =
+        __funnelshift_r(word, word, mixed >> kFirstBitShift) & __funnelshift_r(word, word, mixed >> kSecondBitShift);
+    passed = __funnelshift_r(passed, phases, kStride);
   }
+  return passed;
+}
 
-  WM_INLINE void drain() { look_up(size_); }
-
- private:
-  WM_INLINE void look_up(u32 count) {
-    __syncwarp();
-    size_ -= count;
-    const u32 position = lane_index() < count ? slots_[size_ + lane_index()] : ~0U;
-    const Scan& scan = job_.scan;
-    if (position < job_.last_key) {
-      visit_bucket(job_.table, key_at(job_.table, scan.text, scan.size, position), position, scan.range,
-                   [&](u32 variant, u32 end) { reporter_.report_if_equal(variant, end); });
-    }
-    __syncwarp();
-  }
-
-  const LiteralSetJob& job_;
-  u32* slots_;
-  Reporter& reporter_;
-  u32 size_ = 0;
-};
-
-// Keys have up to kKeyBytes: 4, 8 or 16. kMasked: they ignore some bits of the first four.
-template <u32 kKeyBytes, bool kMasked>
+// Keys have up to kKeyBytes: 4, 8 or 16. kIsShared: the filter fits in shared memory.
+template <u32 kKeyBytes, u32 kStride, u32 kFolding, bool kIsShared>
 WM_INLINE void literal_set(const LiteralSetJob& job) {
-  const KeyFilterView& table = job.table;
-  const u32 filter_words = 1U << (32 - table.filter_shift);
-  for (u32 i = threadIdx.x; i < filter_words / 4; i += blockDim.x) {
-    shared_memory[i] = __ldg(reinterpret_cast<const uint4*>(table.filter) + i);
+  constexpr auto kTrieFolding = static_cast<Folding>(kFolding);
+  constexpr u32 kLaneBytes = LiteralSetJob::kLaneBytes;
+  const u32 shared_filter = kIsShared ? 1U << (32 - job.filter.shift) : 0;
+  for (u32 i = threadIdx.x; i < shared_filter / 4; i += blockDim.x) {
+    shared_memory[i] = __ldg(reinterpret_cast<const uint4*>(job.filter.words) + i);
   }
   __syncthreads();
-  const u32* filter = shared_words();
 
   const AlignedText text(job.scan);
   Reporter reporter(job.scan);
-  const u32 warp = threadIdx.x / kWarpSize;
-  CandidateQueue queue(job, shared_words() + filter_words + static_cast<u64>(warp * LiteralSetJob::kQueuePerWarp),
-                       reporter);
-  const u32 last = text.offset_of(job.last_key);
-  const u32 lane_offset = lane_index() * kBlockBytes;
-  for (u32 offset = text.block_start(job.first_key) + (thread_index() * kBlockBytes); offset - lane_offset < last;
-       offset += thread_count() * kBlockBytes) {
-    u32 words[(kBlockBytes + (kKeyBytes > kMaxKeyLength ? kKeyBytes : kMaxKeyLength)) / 4];
-    text.load(offset, words);
-    u32 passed = 0;
-#pragma unroll
-    for (u32 i = 0; i < kBlockBytes; ++i) {
-      Key key{kMasked ? word_at(words, i) & table.mask.low : word_at(words, i),
-              kKeyBytes > 4 ? word_at(words, i + 4) & table.mask.high : 0};
-      if constexpr (kKeyBytes > kMaxKeyLength)
-        key = make_key(table, key, {word_at(words, i + 8), word_at(words, i + 12)});
-      const u32 hash = hash_key(key);
-      passed |= (filter_bits(hash) & ~filter[hash >> table.filter_shift]) == 0 ? 1U << i : 0;
-    }
-    queue.add(text.position_of(offset), passed);
+  const u32 queue = shared_filter + (threadIdx.x / kWarpSize * LiteralSetJob::kQueuePerWarp);
+  Walks<kTrieFolding> walks(job, shared_words() + queue, reporter);
+  const u32 last = text.offset_of(job.last_start) + kStride - 1;
+  const u32 lane_offset = lane_index() * kLaneBytes;
+  const u32 jump = thread_count() * kLaneBytes;
+  u32 offset = text.block_start(job.first_start) + (thread_index() * kLaneBytes);
+  // The next tile is on its way while this one's walks run.
+  u32 words[(kLaneBytes + (kKeyBytes > kMaxKeyLength ? kKeyBytes : kMaxKeyLength)) / 4];
+  if (offset - lane_offset < last) text.load(offset, words);
+  for (; offset - lane_offset < last && !walks.has_lost(); offset += jump) {
+    const u32 passed = possible_starts<kKeyBytes, kStride, (kKeyBytes == 4 || kTrieFolding != Folding::none)>(
+        job.filter, kIsShared ? shared_words() : job.filter.words, words);
+    if (offset - lane_offset + jump < last) text.load(offset + jump, words);
+    walks.add(text.position_of(offset) - (kStride - 1), passed);
   }
-  queue.drain();
+  walks.finish();
   reporter.finish();
 }
 

@@ -1,0 +1,97 @@
+// Walks down the trie of core/trie.hpp from a batch of starts. They advance together, a step in each round, so that the
+// core need guess no branch and can wait for many nodes at once.
+//
+// This file is included once for each instruction set, hence the toggling guard.
+#if defined(WM_CPU_WALKS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WM_CPU_WALKS_INL
+#undef WM_CPU_WALKS_INL
+#else
+#define WM_CPU_WALKS_INL
+#endif
+
+#include <array>
+#include <span>
+
+#include "base/simd-inl.hpp"
+#include "cpu/takeover.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpmatch::HWY_NAMESPACE {
+
+class Walks {
+ public:
+  static constexpr u32 kMostStarts = 4096;
+
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing the lists would cost more than a small scan.
+  Walks(const TrieView& trie, cpu::Scan& scan, cpu::Allowance& allowance)
+      : trie_(trie), scan_(scan), allowance_(allowance) {}
+
+  // The starts lie before `reached`. False, with nothing reported, if the filter must give way instead.
+  bool from(std::span<const u32> starts, u32 reached) {
+    const u64 count = scan_.count;
+    reached_ = reached;
+    const bool is_done = trie_.folding == Folding::none ? walk<Folding::none>(starts, 0)
+                         : trie_.folding == Folding::bases
+                             ? walk<Folding::bases>(starts, 0)
+                             : walk<Folding::letters>(starts, 0) &&
+                                   (trie_.cased_roots == 0 || walk<Folding::none>(starts, trie_.cased_roots));
+    if (!is_done) scan_.count = count;
+    return is_done;
+  }
+
+ private:
+  struct Arrival {
+    u32 node;
+    u32 end;
+  };
+
+  template <Folding kFolding>
+  HWY_NOINLINE bool walk(std::span<const u32> starts, u32 first_root) {
+    const TrieView trie = trie_;
+    const BoundedText text{scan_.text, scan_.size};
+    const Range range = scan_.range;
+    std::size_t count = 0;
+    for (const u32 start : starts) {
+      const u32 root = first_root + root_of(trie, text.word_at(start));
+      __builtin_prefetch(trie.nodes + root);
+      walks_[count++] = {root, start, 0};
+    }
+    while (count > 0) {
+      if (!allowance_.spend(static_cast<u32>(count), reached_)) return false;
+      Walk* kept = walks_.data();
+      Arrival* arrival = arrivals_.data();
+      for (Walk walk : std::span(walks_).first(count)) {
+        const u32 node = walk.node;
+        Step taken = step(trie, walk, fold(text.word_at(walk.position), kFolding), range);
+        *kept = walk;
+        if (HWY_UNLIKELY(taken.is_in_long_label)) {
+          const u32 left = trie.nodes[node].length - walk.done;
+          const u32 agreed =
+              text.agreement(walk.position, trie.spellings + trie.nodes[node].spelling + walk.done, left, kFolding);
+          if (!allowance_.spend(agreed / tuning::kComparedPerStep, reached_)) return false;
+          *kept = {node, walk.position + left, walk.done + left};
+          taken.goes_on = agreed == left;
+        }
+        kept += taken.goes_on ? 1 : 0;
+        *arrival = {node, taken.end};
+        arrival += taken.ends != 0 ? 1 : 0;
+      }
+      count = static_cast<std::size_t>(kept - walks_.data());
+      for (const Arrival at : std::span(arrivals_.data(), arrival))
+        report_node(trie, at.node, trie.nodes[at.node].ends, at.end, scan_);
+    }
+    return true;
+  }
+
+  const TrieView trie_;
+  cpu::Scan& scan_;
+  cpu::Allowance& allowance_;
+  u32 reached_ = 0;
+  std::array<Walk, kMostStarts> walks_;
+  std::array<Arrival, kMostStarts> arrivals_;
+};
+
+}  // namespace warpmatch::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

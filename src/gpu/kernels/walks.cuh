@@ -1,0 +1,115 @@
+// A warp's walks down the trie of core/trie.hpp.
+//
+// Few starts pass a filter, and walks differ in length, so a lane that walked its own would keep 31 waiting. Starts go
+// to the warp's queue instead. In a round, idle lanes take from the queue and every lane takes one step; rounds run
+// only while there is work for all 32. The queue so holds fewer than 32 between rounds, and a ballot adds at most 32.
+//
+// Rounds are earned by advancing through the text. A warp that runs out of them marks the whole scan as lost.
+#pragma once
+
+#include "gpu/kernels/common.cuh"
+
+namespace warpmatch::gpu {
+
+// All lanes of a warp call each function together.
+template <Folding kFolding>
+class Walks {
+ public:
+  WM_INLINE Walks(const LiteralSetJob& job, u32* queue, Reporter& reporter)
+      : job_(job), queue_(queue), reporter_(reporter), rounds_(job.rounds_in_advance) {}
+
+  [[nodiscard]] WM_INLINE bool has_lost() const { return rounds_ < 0; }
+
+  // For a tile. Bit i of `passed` stands for first_start + i.
+  WM_INLINE void add(u32 first_start, u32 passed) {
+    rounds_ += job_.rounds_per_tile;
+    for (u32 lanes = 0; (lanes = __ballot_sync(kAllLanes, passed != 0)) != 0; passed &= passed - 1) {
+      if (passed != 0) queue_[queued_ + lanes_before(lanes)] = first_start + lowest_bit(passed);
+      queued_ += static_cast<u32>(__popc(lanes));
+      while (queued_ >= static_cast<u32>(__popc(idle_))) {
+        if (!round()) return;
+      }
+    }
+  }
+
+  WM_INLINE void finish() {
+    while (!has_lost() && (queued_ > 0 || idle_ != kAllLanes)) round();
+    if (has_lost() && lane_index() == 0) atomicOr(&job_.scan.totals->lost, job_.group_bit);
+  }
+
+ private:
+  static constexpr u32 kAtTheTop = ~0U;
+
+  [[nodiscard]] WM_INLINE Folding folding() const {
+    return kFolding == Folding::letters && is_cased_ ? Folding::none : kFolding;
+  }
+  [[nodiscard]] WM_INLINE BoundedText text() const { return {job_.scan.text, job_.scan.size}; }
+
+  WM_INLINE bool round() {
+    __syncwarp();
+    if (const u32 rank = lanes_before(idle_); !is_walking_ && rank < queued_) {
+      start_ = queue_[queued_ - 1 - rank];
+      walk_ = {kAtTheTop, start_, 0};
+      is_walking_ = start_ < job_.last_start;
+      is_cased_ = false;
+    }
+    queued_ -= min(queued_, static_cast<u32>(__popc(idle_)));
+    __syncwarp();
+
+    Step taken{};
+    if (is_walking_) {
+      const u64 word = text().word_at(walk_.position);
+      if (walk_.node == kAtTheTop) walk_.node = root_of(job_.trie, word) + (is_cased_ ? job_.trie.cased_roots : 0);
+      const u32 node = walk_.node;
+      taken = step(job_.trie, walk_, fold(word, folding()), job_.scan.range);
+      if (taken.ends != 0) report_node(job_.trie, node, taken.ends, taken.end, reporter_);
+    }
+    for (u32 lanes = __ballot_sync(kAllLanes, taken.is_in_long_label); lanes != 0 && !has_lost(); lanes &= lanes - 1) {
+      const bool agrees = finish_label(lowest_bit(lanes));
+      if (lane_index() == lowest_bit(lanes)) taken.goes_on = agrees;
+    }
+    if (kFolding == Folding::letters && is_walking_ && !taken.goes_on && !is_cased_ && job_.trie.cased_roots != 0) {
+      walk_ = {kAtTheTop, start_, 0};
+      is_cased_ = true;
+    } else {
+      is_walking_ = taken.goes_on;
+    }
+    idle_ = __ballot_sync(kAllLanes, !is_walking_);
+    return --rounds_ >= 0;
+  }
+
+  // The whole warp compares the rest of one lane's label.
+  WM_INLINE bool finish_label(u32 lane) {
+    const auto of_lane = [&](u32 value) { return __shfl_sync(kAllLanes, value, static_cast<int>(lane)); };
+    const TrieNode& node = job_.trie.nodes[of_lane(walk_.node)];
+    const u32 position = of_lane(walk_.position);
+    const u32 done = of_lane(walk_.done);
+    const auto its_folding = static_cast<Folding>(of_lane(static_cast<u32>(folding())));
+    const u8* label = job_.trie.spellings + node.spelling + done;
+    const u32 left = node.length - done;
+    for (u32 from = 0; from < left; from += kWarpSize * kWordBytes, --rounds_) {
+      const u32 at = from + (lane_index() * kWordBytes);
+      const bool differs = at < left && !text().has_word(position + at, label + at, left - at, its_folding);
+      if (__ballot_sync(kAllLanes, differs) != 0) {
+        --rounds_;
+        return false;
+      }
+    }
+    if (lane_index() == lane) walk_ = {walk_.node, position + left, done + left};
+    return true;
+  }
+
+  const LiteralSetJob& job_;
+  u32* queue_;
+  Reporter& reporter_;
+  i64 rounds_;
+  u32 queued_ = 0;
+  u32 idle_ = kAllLanes;
+
+  bool is_walking_ = false;
+  bool is_cased_ = false;  // The lane has walked the first trie, and is in the second.
+  u32 start_ = 0;
+  Walk walk_{};
+};
+
+}  // namespace warpmatch::gpu

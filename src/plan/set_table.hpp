@@ -1,0 +1,39 @@
+// The tables for a set of literals.
+#pragma once
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "plan/fallback.hpp"
+#include "plan/key_filter.hpp"
+#include "plan/shuffle_filter.hpp"
+#include "plan/trie.hpp"
+
+namespace warpmatch {
+
+// A filter finds the possible starts, a trie is walked from each, and automata take over if that stops paying.
+struct SetTable {
+  // The members are plain.
+  SetTable(const Variants& all, std::span<const u32> members, bool uses_shuffles, Workshop allowed);
+
+  [[nodiscard]] std::uint64_t bytes() const;
+
+  const Variants& variants;
+  Workshop workshop;  // What is left of it.
+  u32 shortest;
+  Trie trie;
+  std::variant<ShuffleFilter, KeyFilter> filter;  // A CPU's. Each GPU makes one that fits it.
+  std::unique_ptr<const Fallback> fallback;
+};
+
+// The automata alone.
+struct AutomatonTable {
+  AutomatonTable(const Variants& variants, std::vector<u32> group, std::size_t most_dense_states,
+                 const Workshop& workshop);
+
+  std::vector<u32> members;
+  std::unique_ptr<const Fallback> fallback;
+};
+
+}  // namespace warpmatch
