@@ -16,6 +16,7 @@ SAMPLED_GUIDES = 1024
 BARCODE_LENGTH = 16
 WINDOW = 24
 READ_LENGTH = 100
+HOSTILE_KINDS = ("run", "prefix", "prefix in a run", "suffix", "suffix in a run")
 ENDINGS = b"com org net edu gov io co uk de fr jp cn ru br in it nl au info biz".split()
 
 SOURCES = {
@@ -165,7 +166,7 @@ class Inputs:
             "prefix": ([run + tag for tag in tags], [run[1:] + b"b"]),
             "prefix in a run": ([run + tag for tag in tags], [run]),
             "suffix": ([tag + run for tag in tags], [tag + run[1:] + b"b" for tag in tags]),
-            "suffix in a run": ([b"a" * 8 + tag + run for tag in tags], [run[1:] + b"b"]),
+            "suffix in a run": ([b"a" * 8 + tag + run for tag in tags], [run]),
         }[kind]
         name = f"hostile-{kind.replace(' ', '-')}-{length}"
         return self.write(f"{name}.txt", [b"\n".join(patterns)]), self.write(f"{name}.unit", units)

@@ -6,11 +6,12 @@ import subprocess
 from pathlib import Path
 
 import approximate
+import exact
 import workloads
 from inputs import Inputs
 from workloads import Bench
 
-WORKLOADS = workloads.WORKLOADS | approximate.WORKLOADS
+WORKLOADS = workloads.WORKLOADS | exact.WORKLOADS | approximate.WORKLOADS
 
 
 def main() -> None:
@@ -18,6 +19,8 @@ def main() -> None:
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"default: all of {', '.join(WORKLOADS)}")
     parser.add_argument("--programs", type=Path, default=Path("build"), help="holds warpmatch and warpmatch_bench")
     parser.add_argument("--inputs", type=Path, default=Path("build/inputs"), help="where 35 GB of inputs are kept")
+    parser.add_argument("--rules", type=Path, help="a Snort or Suricata file, called *.rules or *.rules.gz")
+    parser.add_argument("--capture", type=Path, action="append", default=[], help="traffic for them; may be repeated")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.workloads if name not in WORKLOADS]:
         parser.error(f"there is no workload {unknown[0]}")
@@ -27,7 +30,7 @@ def main() -> None:
     print(*re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1], devices, sep="\n")
     print("| Workload | Contender | Median | Figure | Hits |\n|---|---|---:|---:|---:|", flush=True)
     has_gpu = re.search(r"^cuda:0: (?!not usable)", devices, re.MULTILINE) is not None
-    bench = Bench(programs, Inputs(arguments.inputs), has_gpu)
+    bench = Bench(programs, Inputs(arguments.inputs, arguments.rules, arguments.capture), has_gpu)
     for name in arguments.workloads or WORKLOADS:
         WORKLOADS[name](bench)
 

@@ -65,47 +65,100 @@ WM_INLINE TextBlock load_block(const u8* bytes) {
 #endif
 }
 
+constexpr u32 kPrefetchDistance = 512;
+
+WM_INLINE void prefetch(const u8* bytes) {
+#ifdef __CUDACC__
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(bytes));
+#else
+  __builtin_prefetch(bytes);
+#endif
+}
+
 WM_INLINE bool follows(const AutomatonView& automaton, const TextBlock& block, Leap leap) {
   u64 differences = 0;
+  const u8* spelling = automaton.spellings + leap.spelling;
   WM_UNROLL
-  for (u32 i = 0; i < kLeapWords; ++i) {
-    const u32 at = leap.spelling + (i * kWordBytes);
-    differences |= fold(block.words[i], automaton.folding) ^ load_word(automaton.spellings + at);
-  }
+  for (u64 i = 0; i < kLeapWords; ++i)
+    differences |= fold(block.words[i], automaton.folding) ^ load_word(spelling + (i * kWordBytes));
   return differences == 0;
 }
 
-// Reports the matches that start at `position` or later, and whose ends are `owned`.
 template <class Sink>
-WM_INLINE void run_automaton(const AutomatonView& automaton, const u8* text, u32 position, Range owned, Sink& sink) {
-  u32 state = 0;
-  const auto take = [&](u32 byte) {
-    state = next_state(automaton, state, automaton.class_of[byte]);
-    ++position;
-    if (const u32 ends = automaton.ends[state]; ends != 0 && position > owned.from) {
-      sink.report_many(ends, [&](End* out) {
-        for (u32 i = 0, at = automaton.first_outputs[state]; i < ends; ++i, at = automaton.outputs[at].next)
-          out[i] = {position, automaton.outputs[at].variant, 0};
-      });
+class AutomatonRun {
+ public:
+  WM_INLINE AutomatonRun(const AutomatonView& automaton, const u8* text, u32 position, Sink& sink)
+      : automaton_(automaton), text_(text), sink_(sink), position_(position) {}
+
+  WM_INLINE void advance(u32 to, bool reports) {
+    const auto skew = static_cast<u32>((0 - reinterpret_cast<u64>(text_ + position_)) % kLeapBytes);
+    take_bytes(position_ + skew < to ? position_ + skew : to, reports);
+    TextBlock ahead = position_ + kLeapBytes <= to ? load_block(text_ + position_) : TextBlock{};
+    while (position_ + kLeapBytes <= to) {
+      const TextBlock block = ahead;
+      if (position_ + (2 * kLeapBytes) <= to) ahead = load_block(text_ + position_ + kLeapBytes);
+      if (position_ + kPrefetchDistance < to) prefetch(text_ + position_ + kPrefetchDistance);
+      if (const Leap leap = automaton_.leaps[state_]; leap.target != 0 && follows(automaton_, block, leap)) {
+        state_ = leap.target;
+        position_ += kLeapBytes;
+      } else {
+        take_block(block, reports);
+      }
     }
-  };
-  while (position < owned.to && reinterpret_cast<u64>(text + position) % kLeapBytes != 0) take(text[position]);
-  TextBlock ahead = position + kLeapBytes <= owned.to ? load_block(text + position) : TextBlock{};
-  while (position + kLeapBytes <= owned.to) {
-    const TextBlock block = ahead;
-    if (position + (2 * kLeapBytes) <= owned.to) ahead = load_block(text + position + kLeapBytes);
-    if (const Leap leap = automaton.leaps[state]; leap.target != 0 && follows(automaton, block, leap)) {
-      state = leap.target;
-      position += kLeapBytes;
-      continue;
-    }
-    WM_UNROLL
-    for (u64 word : block.words) {
-      WM_NO_UNROLL
-      for (u32 i = 0; i < kWordBytes; ++i, word >>= 8) take(static_cast<u32>(word) & 0xFF);
-    }
+    take_bytes(to, reports);
   }
-  while (position < owned.to) take(text[position]);
+
+ private:
+  WM_INLINE u32 after(u32 state, u32 byte) const { return next_state(automaton_, state, automaton_.class_of[byte]); }
+
+  WM_INLINE void take_bytes(u32 to, bool reports) {
+    const u32 first_state = state_;
+    const u32 from = position_;
+    u64 ends = 0;
+    for (; position_ < to; ++position_) ends += automaton_.ends[state_ = after(state_, text_[position_])];
+    if (reports && ends != 0) report(ends, first_state, from);
+  }
+
+  WM_INLINE void take_block(const TextBlock& block, bool reports) {
+    const u32 first_state = state_;
+    u64 ends = 0;
+    WM_UNROLL
+    for (const u64 word : block.words) {
+      WM_UNROLL
+      for (u32 i = 0; i < kWordBytes; ++i)
+        ends += automaton_.ends[state_ = after(state_, static_cast<u32>(word >> (8 * i)) & 0xFF)];
+    }
+    position_ += kLeapBytes;
+    if (reports && ends != 0) report(ends, first_state, position_ - kLeapBytes);
+  }
+
+  // The ends were only counted, with no branch to wait for. If they are wanted, their text is taken again.
+  WM_INLINE void report(u64 ends, u32 state, u32 position) {
+    sink_.report_many(ends, [&](End* out) {
+      while (position < position_) {
+        state = after(state, text_[position++]);
+        WM_NO_UNROLL
+        for (u32 left = automaton_.ends[state], at = automaton_.first_outputs[state]; left > 0;
+             --left, at = automaton_.outputs[at].next)
+          *out++ = {position, automaton_.outputs[at].variant, 0};
+      }
+    });
+  }
+
+  const AutomatonView& automaton_;
+  const u8* text_;
+  Sink& sink_;
+  u32 position_;
+  u32 state_ = 0;
+};
+
+// Reports the matches that start at `start` or later, and whose ends are `owned`.
+template <class Sink>
+WM_INLINE void run_automaton(const AutomatonView& automaton, const u8* text, u32 start, Range owned, Sink& sink) {
+  AutomatonRun<Sink> run(automaton, text, start, sink);
+  WM_NO_UNROLL
+  for (u32 part = start < owned.from ? 0 : 1; part < 2; ++part)
+    run.advance(part == 0 ? owned.from : owned.to, part == 1);
 }
 
 }  // namespace warpmatch

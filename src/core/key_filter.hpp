@@ -7,46 +7,62 @@
 // A key sets two bits in one word, moved along by its offset. One load thus says which of `stride` starts are possible.
 #pragma once
 
-#include "core/types.hpp"
+#include "core/words.hpp"
 
 namespace warpmatch {
 
-constexpr u32 kMaxKeyLength = 8;
+constexpr u32 kMaxKeyLength = kWordBytes;
 constexpr u32 kMaxFoldedKeyLength = 2 * kMaxKeyLength;
 constexpr u32 kMaxKeyStride = 4;
+constexpr u64 kBaseBits = 0x06 * kEachByte;  // They tell A, C, G and T or U apart.
 constexpr int kFoldShift = 3;
-constexpr u32 kKeyLowFactor = 0x9E3779B1U;
-constexpr u32 kKeyHighFactor = 0x85EBCA6BU;
-constexpr u32 kKeyBitFactor = 0x2545F491U;
-constexpr int kFirstBitShift = 27;
-constexpr int kSecondBitShift = 22;
-
-// Eight bytes of text, first byte lowest.
-struct Key {
-  u32 low;
-  u32 high;
-};
+constexpr u64 kCaseBits = 0x20 * kEachByte;
+constexpr u64 kKeyFactor = 0x9E3779B185EBCA6B;
+constexpr int kSecondBitShift = 5;
 
 struct KeyFilterView {
   const u32* words;
-  Key mask;
-  Key far_mask;  // For the second eight bytes.
+  u64 mask;
+  u64 far_mask;  // For the second eight bytes.
   u32 shift;     // Turns a hash into the index of a word.
 };
 
-WM_INLINE Key halves_of(u64 word) { return {static_cast<u32>(word), static_cast<u32>(word >> 32)}; }
-
-WM_INLINE Key make_key(const KeyFilterView& filter, Key bytes, Key far_bytes) {
-  return {(bytes.low & filter.mask.low) | ((far_bytes.low & filter.far_mask.low) << kFoldShift),
-          (bytes.high & filter.mask.high) | ((far_bytes.high & filter.far_mask.high) << kFoldShift)};
+// Cheaper than `fold`, and joins a few more bytes. Dropping the bit from every byte would confuse spaces with NULs.
+template <class Word>
+WM_INLINE Word without_case(Word bytes) {
+  return bytes & ~((bytes >> 1) & static_cast<Word>(kCaseBits));
 }
 
-WM_INLINE u32 hash_key(Key key) { return (key.low * kKeyLowFactor) + (key.high * kKeyHighFactor); }
+WM_INLINE u64 make_key(const KeyFilterView& filter, u64 bytes, u64 far_bytes) {
+  return (bytes & filter.mask) | ((far_bytes & filter.far_mask) << kFoldShift);
+}
+
+// It reads two words.
+WM_INLINE u64 key_at(const KeyFilterView& filter, const u8* bytes, Folding folding) {
+  return make_key(filter, folding == Folding::letters ? without_case(load_word(bytes)) : load_word(bytes),
+                  folding == Folding::bases ? load_word(bytes + kWordBytes) : 0);
+}
+
+WM_INLINE u32 hash_key(u64 key) { return static_cast<u32>((key * kKeyFactor) >> 32); }
+
+WM_INLINE u32 rotate_right(u32 word, u32 by) {
+#ifdef __CUDACC__
+  return __funnelshift_r(word, word, by);
+#else
+  return (word >> (by % 32)) | (word << ((0 - by) % 32));
+#endif
+}
 
 // The bits of a key that lies `stride - 1 - phase` bytes into its pattern.
 WM_INLINE u32 filter_bits(u32 hash, u32 phase) {
-  const u32 mixed = hash * kKeyBitFactor;
-  return (1U << (((mixed >> kFirstBitShift) + phase) % 32)) | (1U << (((mixed >> kSecondBitShift) + phase) % 32));
+  return (1U << ((hash + phase) % 32)) | (1U << (((hash >> kSecondBitShift) + phase) % 32));
+}
+
+// Each of the lowest `stride` bits says whether the key may be there in that phase.
+WM_INLINE u32 phases_of(const KeyFilterView& filter, u64 key) {
+  const u32 hash = hash_key(key);
+  const u32 word = filter.words[hash >> filter.shift];
+  return rotate_right(word, hash) & rotate_right(word, hash >> kSecondBitShift);
 }
 
 }  // namespace warpmatch

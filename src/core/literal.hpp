@@ -1,11 +1,18 @@
 // Comparing one variant with the text, where a filter has found its rarest bytes.
 #pragma once
 
-#include "core/key_filter.hpp"
 #include "core/symbols.hpp"
 #include "core/words.hpp"
 
 namespace warpmatch {
+
+// Eight bytes of text, first byte lowest.
+struct Key {
+  u32 low;
+  u32 high;
+};
+
+WM_INLINE Key halves_of(u64 word) { return {static_cast<u32>(word), static_cast<u32>(word >> 32)}; }
 
 struct Literal {
   u32 variant;

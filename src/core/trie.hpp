@@ -49,6 +49,7 @@ struct Walk {
   u32 done;      // Bytes of the node's label that are behind it.
 };
 
+// The word is folded.
 WM_INLINE u32 root_of(const TrieView& trie, u64 first_word) {
   constexpr u64 kFactor = 0x9E3779B97F4A7C15;
   return static_cast<u32>(((first_word & trie.key_mask) * kFactor) >> trie.root_shift);
@@ -97,6 +98,7 @@ WM_INLINE Step step(const TrieView& trie, Walk& walk, u64 word, Range range) {
 template <class Sink>
 WM_INLINE void report_node(const TrieView& trie, u32 node, u32 ends, u32 end, Sink& sink) {
   sink.report_many(ends, [&](End* out) {
+    WM_NO_UNROLL
     for (u32 i = 0; i < ends; ++i) out[i] = {end, trie.outputs[trie.first_outputs[node] + i], 0};
   });
 }

@@ -31,6 +31,8 @@ WM_INLINE u64 fold(u64 word, Folding folding) {
 
 // A mask of the first `count` bytes, which are fewer than a word's.
 WM_INLINE u64 first_bytes(u32 count) { return (u64{1} << (8 * count)) - 1; }
+// Likewise, for any count.
+WM_INLINE u64 up_to_bytes(u32 count) { return count < kWordBytes ? first_bytes(count) : ~u64{0}; }
 
 #ifdef __CUDACC__
 constexpr u32 kWordOverreach = 4;  // A GPU loads only aligned words, and so touches bytes on either side.
@@ -64,7 +66,8 @@ struct BoundedText {
 
   // Bytes past the end read as 0.
   [[nodiscard]] WM_INLINE u64 word_at(u32 position) const {
-    if (position + 1 > kWordOverreach && position + kWordBytes + kWordOverreach <= size) [[likely]]
+    if ((kWordOverreach == 0 || position + 1 > kWordOverreach) && position + kWordBytes + kWordOverreach <= size)
+        [[likely]]
       return load_word(bytes + position);
     u64 word = 0;
     WM_NO_UNROLL
@@ -75,8 +78,7 @@ struct BoundedText {
 
   // Whether the first min(length, 8) bytes from `position` are those at `spelling`.
   [[nodiscard]] WM_INLINE bool has_word(u32 position, const u8* spelling, u32 length, Folding folding) const {
-    const u64 differences = fold(word_at(position), folding) ^ load_word(spelling);
-    return (length < kWordBytes ? differences & first_bytes(length) : differences) == 0;
+    return ((fold(word_at(position), folding) ^ load_word(spelling)) & up_to_bytes(length)) == 0;
   }
 
   // `length` if so many bytes from `position` are those at `spelling`; else where the first word that differs begins.

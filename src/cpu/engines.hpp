@@ -23,7 +23,7 @@ struct Scan {
   }
   // fill(first) writes them, if they fit.
   template <class Fill>
-  WM_INLINE void report_many(u32 many, Fill fill) {
+  WM_INLINE void report_many(u64 many, Fill fill) {
     if (count + many <= ends.size()) fill(&ends[count]);
     count += many;
   }

@@ -18,7 +18,7 @@ namespace {
 // False if the filter must give way instead.
 HWY_INLINE bool compare_literal(const Literal& literal, cpu::Scan& scan, u32 start, cpu::Allowance& allowance) {
   const u32 agreed = agreement(literal, scan.patterns, {scan.text, scan.size}, start);
-  if (!allowance.spend(1 + (agreed / tuning::kComparedPerStep), start)) return false;
+  if (!allowance.spend(tuning::kStepsPerComparison + (agreed / tuning::kComparedPerStep), start)) return false;
   if (agreed == literal.length) scan.report({start + literal.length, literal.variant, 0});
   return true;
 }

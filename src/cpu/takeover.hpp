@@ -13,7 +13,7 @@ class Allowance {
   Allowance(const Fallback* fallback, u32 start)
       : fallback_(fallback),
         position_(start),
-        advance_(tuning::kStepsInAdvance + (fallback != nullptr ? fallback->longest() : 0)),
+        advance_(tuning::kStepsInAdvance + (fallback != nullptr ? fallback->longest() / tuning::kComparedPerStep : 0)),
         steps_(advance_) {}
 
   // False if the filter, which has come as far as `position`, must give way.

@@ -52,7 +52,7 @@ class Walks {
     const Range range = scan_.range;
     std::size_t count = 0;
     for (const u32 start : starts) {
-      const u32 root = first_root + root_of(trie, text.word_at(start));
+      const u32 root = first_root + root_of(trie, fold(text.word_at(start), kFolding));
       __builtin_prefetch(trie.nodes + root);
       walks_[count++] = {root, start, 0};
     }
@@ -72,7 +72,7 @@ class Walks {
           *kept = {node, walk.position + left, walk.done + left};
           taken.goes_on = agreed == left;
         }
-        kept += taken.goes_on ? 1 : 0;
+        kept += static_cast<std::size_t>(taken.goes_on);
         *arrival = {node, taken.end};
         arrival += taken.ends != 0 ? 1 : 0;
       }

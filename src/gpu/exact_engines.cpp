@@ -56,18 +56,20 @@ Program::Launcher Program::prepare(const SetTable& table, Kernels kernels, Strea
     const u32 length = subtract_to_zero(job.last_start, job.first_start);
     const unsigned blocks = blocks_for(length, tuning::kKeyFilterBytesPerBlock, processors);
     const u32 bytes_per_warp = length / (blocks * kernel.threads / kWarpSize);
-    u64 rounds = tuning::kRoundsInAdvance + (fallback.longest() / (kWarpSize * kWordBytes)) +
+    u64 rounds = tuning::kRoundsInAdvance +
+                 (fallback.longest() / (kWarpSize * kWordBytes) * LiteralSetJob::kRoundsPerComparison) +
                  (bytes_per_warp / tuning::kBytesPerRound / tuning::kAdvancedShare);
     // Until the automata are worth building, each attempt gets four times the rounds of the last.
     if ((lane.retry.lost & job.group_bit) != 0) {
-      rounds <<= std::min(2 * lane.retry.attempts, 40U);
-      if (!fallback.tolerates(rounds / 4 * tuning::kStepsPerRound)) {
+      constexpr u64 kMostRounds = u64{1} << 30;
+      rounds = std::min(rounds << std::min(2 * lane.retry.attempts, 30U), kMostRounds);
+      if (rounds == kMostRounds || !fallback.tolerates(rounds / 4 * tuning::kStepsPerRound)) {
         const std::lock_guard lock(automata->mutex);
         if (!automata->launcher) automata->launcher = prepare_automata(fallback, true, lane.stream);
         return automata->launcher(scan, lane);
       }
     }
-    job.rounds_in_advance = static_cast<i64>(rounds);
+    job.rounds_in_advance = static_cast<int>(rounds);
     lane.stream.launch(kernel, blocks, &job);
   };
 }
@@ -91,9 +93,13 @@ Program::Launcher Program::prepare_automata(const Fallback& fallback, bool takes
   return [=, longest = fallback.longest()](const Scan& scan, Lane& lane) {
     const u32 length = scan.range.to - scan.range.from;
     const u32 stretch = round_up(std::max(length / wanted_threads, least_stretch), kLeapBytes);
+    const u32 stretches = divide_up(length + kLeapBytes, stretch);  // They begin at an aligned address.
+    const u32 lanes = getenv("XG") ? atoi(getenv("XG"))
+                                   : std::clamp(divide_up(stretches, wanted_threads / kWarpSize / 2),
+                                                tuning::kLeastAutomatonLanes, kWarpSize);
     for (u32 given_way = takes_over ? length : 0; const AutomatonView& view : views) {
-      AutomatonJob job{scan, view, longest, stretch, std::exchange(given_way, 0)};
-      lane.stream.launch(kernel, blocks_for(length, u64{stretch} * kernel.threads, ~0U), &job);
+      AutomatonJob job{scan, view, longest, stretch, lanes, std::exchange(given_way, 0)};
+      lane.stream.launch(kernel, blocks_for(stretches, u64{kernel.threads} / kWarpSize * lanes, ~0U), &job);
     }
   };
 }

@@ -79,7 +79,9 @@ std::vector<KernelSpec> specs_for(const SeedTable& table, const Properties& prop
 
 }  // namespace
 
-std::size_t queue_words(unsigned threads) { return std::size_t{threads} / kWarpSize * LiteralSetJob::kQueuePerWarp; }
+std::size_t queue_words(unsigned threads) {
+  return std::size_t{threads} / kWarpSize * LiteralSetJob::kQueueWordsPerWarp;
+}
 
 FilterShape filter_shape(const SetTable& table, const Properties& properties) {
   const std::size_t members = table.trie.outputs.size();

@@ -3,7 +3,6 @@
 #include <bit>
 #include <cmath>
 
-#include "core/key_filter.hpp"
 #include "plan/planner.hpp"
 #include "plan/tuning.hpp"
 
@@ -21,7 +20,7 @@ bool is_handful(const Variants& variants, std::span<const u32> members) {
 
 // Shortest first. Longer variants join a group of shorter ones unless its keys would then pass too much.
 std::vector<std::vector<u32>> group_by_length(const Variants& variants, std::span<const u32> members) {
-  const u32 longest_key = variants.is_dna() ? kMaxFoldedKeyLength : kMaxKeyLength;
+  const u32 longest_key = variants.longest_key();
   std::vector<std::vector<u32>> by_key(longest_key + 1);
   for (const u32 variant : members) by_key[std::min(variants.length(variant), longest_key)].push_back(variant);
   std::vector<std::vector<u32>> groups;
@@ -48,8 +47,8 @@ Assignment assign_set(const Variants& variants, std::vector<u32> members) {
   const bool suits_shuffles =
       !variants.is_dna() && members.size() <= (is_short ? tuning::kMostShortForShuffles : tuning::kMostForShuffles);
   const Engine set = suits_shuffles ? Engine::shuffle : Engine::literal_set;
-  const Engine on_cpu = members.size() <= tuning::kMostCpuLiterals ? Engine::literal : set;
-  const Engine on_gpu = is_handful(variants, members) ? Engine::literal : set;
+  const Engine on_cpu = members.size() == 1 ? Engine::literal : set;
+  const Engine on_gpu = is_handful(variants, members) && (is_short || members.size() == 1) ? Engine::literal : set;
   return {std::move(members),
           on_cpu,
           on_gpu,

@@ -40,7 +40,7 @@ std::string describe(const SetTable& table) {
     return formatted("shuffle for {}: exact, so byte shuffles (on a GPU, a hashed filter) find starts, {}", count,
                      walk);
   return formatted("literal-set for {}: exact, so {}-byte keys at one position in {} are tested against {} KiB, {}",
-                   count, keys->shape.length, keys->shape.stride, std::span(keys->words).size_bytes() / kKiB, walk);
+                   count, keys->shape.length, keys->shape.stride, keys->bytes() / kKiB, walk);
 }
 
 std::string describe(const AutomatonTable& table) {

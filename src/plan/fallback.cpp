@@ -44,11 +44,14 @@ bool Fallback::build() const {
   return true;
 }
 
+// One stretch may have been interrupted, and once the filter is allowed enough there is no other to correct that.
 void Fallback::note_speed(u32 text_bytes, double seconds) const {
+  constexpr float kMostGrowth = 1.25F;
   if (text_bytes < tuning::kLeastFallbackStretch) return;
   const auto steps = static_cast<float>(seconds * 1e9 / tuning::kStepNanoseconds / text_bytes);
-  break_even_.store(std::clamp(steps, tuning::kLeastStepsPerByte, tuning::kMostStepsPerByte),
-                    std::memory_order_relaxed);
+  break_even_.store(
+      std::clamp(std::min(steps, break_even() * kMostGrowth), tuning::kLeastStepsPerByte, tuning::kMostStepsPerByte),
+      std::memory_order_relaxed);
 }
 
 }  // namespace warpmatch

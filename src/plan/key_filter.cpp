@@ -6,34 +6,36 @@
 
 namespace warpmatch {
 
+KeyShape key_shape(const Variants& variants, std::size_t members, u32 shortest, u32 stride, std::size_t most_words) {
+  const std::size_t keys = members * stride;
+  const std::size_t words = std::bit_ceil(std::max(keys + (keys / 4), tuning::kLeastFilterWords));
+  return {stride, std::min(variants.longest_key(), shortest + 1 - stride),
+          std::min(words << (getenv("XW") ? atoi(getenv("XW")) : 1) >> 1, most_words)};
+}
+
 KeyShape choose_key_shape(const Variants& variants, std::size_t members, u32 shortest, std::size_t most_words) {
-  const u32 longest_key = variants.is_dna() ? kMaxFoldedKeyLength : kMaxKeyLength;
+  const double chance = std::max(variants.match_chance(), tuning::kLeastMatchChance);
   for (u32 stride = std::min(kMaxKeyStride, std::bit_floor(shortest));; stride /= 2) {
-    const u32 length = std::min(longest_key, shortest + 1 - stride);
-    const std::size_t keys = members * stride;
-    const double passing = static_cast<double>(members) * std::pow(variants.match_chance(), length);
-    const bool is_rare = length == longest_key || passing <= tuning::kMostSampledPassRate;
-    if (const char* e = getenv("XS"); e && stride > u32(atoi(e))) continue;  // TUNE
-    if (stride > 1 && !getenv("XS") && (!is_rare || keys > most_words)) continue;
-    const std::size_t words = std::bit_ceil(std::max(keys + (keys / 4), tuning::kLeastFilterWords));
-    return {stride, length, std::min(words << (getenv("XW") ? atoi(getenv("XW")) : 1) >> 1, most_words)};
+    const KeyShape shape = key_shape(variants, members, shortest, stride, most_words);
+    if (const char* e = getenv("XS"); e && stride > u32(atoi(e)))
+      continue;
+    else if (e)
+      return shape;  // TUNE
+    const double passing = static_cast<double>(members) * std::pow(chance, shape.length);
+    const bool is_rare = shape.length == variants.longest_key() || passing <= tuning::kMostSampledPassRate;
+    if (stride == 1 || (is_rare && members * stride <= most_words)) return shape;
   }
 }
 
 KeyFilter::KeyFilter(const Variants& variants, std::span<const u32> members, KeyShape chosen, const Workshop& workshop)
-    : shape(chosen), shift(32 - static_cast<u32>(std::countr_zero(shape.words))) {
+    : shape(chosen),
+      mask(up_to_bytes(shape.length) & (variants.is_dna() ? kBaseBits : ~u64{0})),
+      far_mask(up_to_bytes(subtract_to_zero(shape.length, kMaxKeyLength)) & kBaseBits),
+      shift(32 - static_cast<u32>(std::countr_zero(shape.words))) {
   workshop.require(shape.words * sizeof(u32));
   words.assign(shape.words, 0);
-  const auto mask_of = [&](u32 length) {
-    return halves_of((variants.key_mask() * kEachByte) & (length < kWordBytes ? first_bytes(length) : ~u64{0}));
-  };
-  mask = mask_of(shape.length);
-  far_mask = mask_of(subtract_to_zero(shape.length, kMaxKeyLength));
-
-  const KeyFilterView filter = view();
-  const auto hash_at = [&](std::size_t member, u32 offset) {
-    const u8* bytes = variants.view().spellings + variants.offsets()[members[member]] + offset;
-    return hash_key(make_key(filter, halves_of(load_word(bytes)), halves_of(load_word(bytes + kWordBytes))));
+  const auto hash_at = [&, filter = view(), spellings = variants.spellings()](std::size_t member, u32 offset) {
+    return hash_key(key_at(filter, &spellings[variants.offsets()[members[member]] + offset], variants.folding()));
   };
   workshop.in_slices(members.size(), [&](std::size_t /*slice*/, std::size_t first, std::size_t last) {
     constexpr std::size_t kAhead = 16;

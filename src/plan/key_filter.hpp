@@ -16,6 +16,7 @@ struct KeyShape {
   std::size_t words;  // A power of two.
 };
 
+KeyShape key_shape(const Variants& variants, std::size_t members, u32 shortest, u32 stride, std::size_t most_words);
 // The longest stride whose keys are rare enough in text, and sparse enough in at most `most_words`.
 KeyShape choose_key_shape(const Variants& variants, std::size_t members, u32 shortest, std::size_t most_words);
 
@@ -23,11 +24,12 @@ struct KeyFilter {
   KeyFilter(const Variants& variants, std::span<const u32> members, KeyShape chosen, const Workshop& workshop);
 
   [[nodiscard]] KeyFilterView view() const { return {words.data(), mask, far_mask, shift}; }
+  [[nodiscard]] std::uint64_t bytes() const { return words.size() * sizeof(u32); }
 
   KeyShape shape;
   HugeVector<u32> words;
-  Key mask{};
-  Key far_mask{};
+  u64 mask;
+  u64 far_mask;
   u32 shift;
 };
 

@@ -60,8 +60,8 @@ void choose_probes(const Variants& variants, LiteralTable::Entry& entry) {
 
 // The first half of the key is tested first, so it is the part that has to be rare.
 void choose_key(const Variants& variants, Literal& literal) {
-  const u32 key_length = std::min(literal.length, kMaxKeyLength);
-  const u32 first_half = std::min(literal.length, kMaxKeyLength / 2);
+  const u32 key_length = std::min(literal.length, kWordBytes);
+  const u32 first_half = std::min(literal.length, kWordBytes / 2);
   const u32 start =
       rarest_window(variants, variants[literal.variant].first(literal.length - key_length + first_half), first_half);
   u64 values = 0;

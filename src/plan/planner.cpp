@@ -48,7 +48,7 @@ class ApproximatePlanner {
     const double text = expected != 0 ? static_cast<double>(expected) : tuning::kMostWeighedText;
     common_.text_bytes = std::min(text * (has_short_window ? tuning::kWindowedShare : 1), tuning::kMostWeighedText);
     common_.symbols = static_cast<u32>(std::ranges::count_if(variants.census(), [](u32 count) { return count > 0; }));
-    common_.match_chance = variants.match_chance();
+    common_.match_chance = std::max(variants.match_chance(), tuning::kLeastMatchChance);
   }
 
   void assign(std::span<const u32> members, std::vector<Assignment>& assignments) {

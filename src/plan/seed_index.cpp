@@ -7,11 +7,13 @@
 
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
-#include "core/key_filter.hpp"
+
 #include "plan/tuning.hpp"
 
 namespace warpmatch {
 namespace {
+
+constexpr u32 kSeedFactor = 0x9E3779B1U;
 
 constexpr u32 kLeastSlotBits = 10;
 constexpr u32 kMostSlotBits = 30;
@@ -36,7 +38,7 @@ SeedIndex::Bins::Bins(const SeedIndex& index, u64 expected_entries)
 void SeedIndex::Bins::add(std::span<const u32> keys, u32 entry) {
   for (const u32 key : keys) {
     const u32 slot = slot_of(index_.hash_, key);
-    Placed& recent = recent_[(slot * kKeyLowFactor) >> (32 - kRecentBits)];
+    Placed& recent = recent_[(slot * kSeedFactor) >> (32 - kRecentBits)];
     if (recent.slot == slot && recent.entry == entry) continue;
     recent = {slot, entry};
     bins_[slot >> index_.bin_shift_].push_back({slot, entry});
@@ -47,7 +49,7 @@ SeedIndex::SeedIndex(u32 key_bits, u64 expected_entries, std::size_t parts, unsi
                      const std::function<void(std::size_t, Bins&)>& fill) {
   const u32 slot_bits = slot_bits_for(key_bits, expected_entries);
   hash_.slot_shift = 32 - slot_bits;
-  hash_.factor = key_bits <= slot_bits ? 1U << hash_.slot_shift : kKeyLowFactor;
+  hash_.factor = key_bits <= slot_bits ? 1U << hash_.slot_shift : kSeedFactor;
   const u32 bin_bits =
       std::min({subtract_to_zero(bits_for(expected_entries), kEntriesPerBinBits), kMostBinBits, slot_bits - 5});
   bin_shift_ = slot_bits - bin_bits;

@@ -20,13 +20,17 @@ SetTable::SetTable(const Variants& all, std::span<const u32> members, bool uses_
       shortest(variants.shortest_of(members)),
       trie(variants, members, shortest, workshop),
       filter(filter_for(*this, members, uses_shuffles)) {
+  const auto* keys = std::get_if<KeyFilter>(&filter);
+  const KeyShape whole = key_shape(variants, members.size(), shortest, 1, tuning::kMostFilterWords);
+  if ((keys != nullptr ? keys->shape.length : ShuffleFilter::kMaxProbes) < whole.length)
+    second_filter.emplace(variants, members, whole, workshop.after(bytes()));
   workshop = workshop.after(bytes());
   fallback = std::make_unique<Fallback>(variants, trie.outputs, workshop);
 }
 
 std::uint64_t SetTable::bytes() const {
   const auto* keys = std::get_if<KeyFilter>(&filter);
-  return trie.bytes() + (keys != nullptr ? std::span(keys->words).size_bytes() : 0);
+  return trie.bytes() + (keys != nullptr ? keys->bytes() : 0) + (second_filter ? second_filter->bytes() : 0);
 }
 
 AutomatonTable::AutomatonTable(const Variants& variants, std::vector<u32> group, std::size_t most_dense_states,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct SetTable {
   u32 shortest;
   Trie trie;
   std::variant<ShuffleFilter, KeyFilter> filter;  // A CPU's. Each GPU makes one that fits it.
+  std::optional<KeyFilter> second_filter;         // Of whole keys, if the first filter sees less.
   std::unique_ptr<const Fallback> fallback;
 };
 

@@ -217,7 +217,7 @@ Trie::Trie(const Variants& variants, std::span<const u32> members, u32 shortest,
   const u32 roots = std::max(std::min(slots, tuning::kAmpleTrieRoots), slots / 4);
   const bool has_cased = std::ranges::any_of(members, [&](u32 variant) { return variants.is_cased(variant); });
   shape.spellings = variants.view().spellings;
-  shape.key_mask = (variants.key_mask() * kEachByte) & (shortest < kWordBytes ? first_bytes(shortest) : ~u64{0});
+  shape.key_mask = up_to_bytes(shortest);
   shape.root_shift = 64 - static_cast<u32>(std::countr_zero(roots));
   shape.cased_roots = has_cased ? roots : 0;
   shape.folding = variants.folding();

@@ -9,10 +9,10 @@
 namespace warpmatch::tuning {
 
 // Choice of engine.
-constexpr std::size_t kMostCpuLiterals = 1;  // More are faster as a set [exact-engines],
-constexpr std::size_t kMostGpuLiterals = 4;  // as here.
+constexpr std::size_t kMostGpuLiterals =
+    4;  // More are faster as a set, as are fewer that it can sample [exact-engines].
 constexpr unsigned kLongestGpuLiteral = 64;  // Bounds the time that a position can cost.
-constexpr std::size_t kMostForShuffles = 16;
+constexpr std::size_t kMostForShuffles = 32;
 constexpr std::size_t kMostShortForShuffles = 48;  // Where patterns are too short for a hashed filter to sample.
 constexpr unsigned kLeastSampledLength = 7;
 constexpr std::size_t kMostForThreeShuffles = 4;
@@ -26,10 +26,10 @@ constexpr unsigned kSpareBusyRows = 28;            // Beyond 2k, for costs that 
 constexpr double kLeastGainOfAPass = 0.05;         // A group is split only to save this share of its time.
 
 // Sets of literals.
-constexpr double kMostSampledPassRate = 0.004;  // Of keys that sampling has shortened [words].
+constexpr double kMostSampledPassRate = 0.01;  // Of keys that sampling has shortened [words].
 constexpr std::size_t kLeastFilterWords = 4 * kKiB;
 constexpr std::size_t kMostFilterWords = 4 * kMiB;  // Stays in a GPU's L2 cache, or a CPU's last.
-constexpr std::size_t kMostKeysPerSharedWord = 8;   // A GPU's filter for more lies in global memory [domains].
+constexpr std::size_t kMostKeysPerSharedWord = 16;  // A GPU's filter for more lies in global memory [domains].
 constexpr std::size_t kLeastTrieRoots = 64;
 constexpr unsigned kAmpleTrieRoots = 256 * kKiB;  // Beyond it, four patterns share a root.
 constexpr unsigned kTrieRootsPerPart = 2 * kKiB;
@@ -37,12 +37,13 @@ constexpr unsigned kMostTrieParts = 1024;
 constexpr std::size_t kPatternsPerSlice = 32 * kKiB;
 
 // When automata take over [hostile]. Work is counted in steps of a walk, each of about a word.
-constexpr double kStepNanoseconds = 5;
-constexpr unsigned kComparedPerStep = 16;   // Bytes, in a plain loop.
-constexpr float kLeastStepsPerByte = 0.5F;  // That a core's filter is allowed; more once automata have proved slower,
-constexpr float kMostStepsPerByte = 8;      // up to this.
-constexpr unsigned kStepsInAdvance = 8 * kKiB;
-constexpr unsigned kStepsPerAutomatonByte = 8;  // Of the patterns, to build it.
+constexpr double kStepNanoseconds = 12;
+constexpr unsigned kComparedPerStep = 32;    // Bytes, in a plain loop.
+constexpr unsigned kStepsPerComparison = 2;  // Whose branches are guessed badly.
+constexpr float kLeastStepsPerByte = 0.25F;  // That a core's filter is allowed; more once automata have proved slower,
+constexpr float kMostStepsPerByte = 8;       // up to this.
+constexpr unsigned kStepsInAdvance = 4 * kKiB;
+constexpr unsigned kStepsPerAutomatonByte = 4;  // Of the patterns, to build it.
 constexpr unsigned kLeastFallbackStretch = 64 * kKiB;
 constexpr unsigned kFallbackStretchPerWarmUp = 8;
 constexpr unsigned kLongestWithoutFallback = 256;
@@ -50,7 +51,7 @@ constexpr std::size_t kMostDenseCells = 16 * kMiB;
 constexpr unsigned kBytesPerRound = 8;      // A warp may take a step in all its lanes for so much text,
 constexpr unsigned kRoundsInAdvance = 128;  // and so many at once,
 constexpr unsigned kAdvancedShare = 32;     // with this part of what all its text would earn.
-constexpr unsigned kStepsPerRound = 100;    // Of a core, in the same time.
+constexpr unsigned kStepsPerRound = 50;     // Of a core, in the same time.
 
 // Seeds. The time to build an index is weighed against the text's, but against no more than this: a GPU may search it.
 constexpr double kMostWeighedText = 200e6;
@@ -142,7 +143,8 @@ constexpr double kWarmUpSeconds = 0.003;        // That each worker may have los
 // GPU launches.
 constexpr unsigned kCompilingThreads = 4;
 constexpr std::size_t kKeyFilterBytesPerBlock = 64 * kKiB;  // Pays for copying the filter to shared memory.
-constexpr unsigned kAutomatonWarmUpsPerStretch = 4;         // [hostile]
+constexpr unsigned kAutomatonWarmUpsPerStretch = 3;         // [hostile]
+constexpr unsigned kLeastAutomatonLanes = 4;                // Of a warp [hostile].
 constexpr unsigned kLeastAutomatonStretch = 64;
 constexpr unsigned kTextbookStretch = 256;            // For a thread that skips.
 constexpr unsigned kMyersThreadsPerProcessor = 1024;  // [guide]

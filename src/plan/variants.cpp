@@ -9,14 +9,12 @@
 #include "base/fail.hpp"
 #include "base/formatted.hpp"
 #include "base/limits.hpp"
-#include "plan/tuning.hpp"
 
 namespace warpmatch {
 namespace {
 
 constexpr u8 kAllButCase = 0xDF;
 constexpr u8 kAllButCaseAndLast = 0xDE;  // T and U differ in the last bit.
-constexpr u8 kBaseBits = 0x06;           // They tell A, C, G and T or U apart.
 constexpr int kAmbiguousRarity = -(1 << 20);
 constexpr u8 kNotABase = 0x10;  // In no set of bases.
 
@@ -157,14 +155,11 @@ void Variants::take_census() {
     }
   }
   const auto size = static_cast<double>(std::max<std::size_t>(symbols_.size(), 1));
-  match_chance_ = is_dna_ ? 0.25 : std::clamp(pairs / (size * size), tuning::kLeastMatchChance, 0.5);
+  match_chance_ = is_dna_ ? 0.25 : std::min(pairs / (size * size), 0.5);
 }
 
 void Variants::describe_bytes(bool ignore_case) {
-  if (ignore_case) {
-    key_mask_ = kAllButCase;
-    folding_ = Folding::letters;
-  }
+  if (ignore_case) folding_ = Folding::letters;
   for (std::size_t byte = 0; byte < codes_.size(); ++byte) {
     const auto character = static_cast<char>(byte);
     const bool folds = ignore_case && is_letter(character);
@@ -176,7 +171,6 @@ void Variants::describe_bytes(bool ignore_case) {
 }
 
 void Variants::describe_dna() {
-  key_mask_ = kBaseBits;
   folding_ = Folding::bases;
   for (std::size_t byte = 0; byte < codes_.size(); ++byte) {
     const auto bases = static_cast<u8>(bases_of(static_cast<char>(byte)));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/huge_pages.hpp"
+#include "core/key_filter.hpp"
 #include "core/symbols.hpp"
 #include "core/words.hpp"
 #include "plan/code_points.hpp"
@@ -75,11 +76,10 @@ class Variants {
     const u32 at = offsets_[variant] + offset;
     return is_cased(variant) ? ByteTest{0xFF, spellings_[at]} : tests_[symbols_[at]];
   }
-  // The bits of a byte that go into a key, all of which every test with a mask looks at.
-  [[nodiscard]] u8 key_mask() const { return key_mask_; }
+  [[nodiscard]] u32 longest_key() const { return is_dna_ ? kMaxFoldedKeyLength : kMaxKeyLength; }
   // How often each symbol occurs in the variants.
   [[nodiscard]] const std::array<u32, 256>& census() const { return census_; }
-  // A guess at how often a symbol of the variants equals one of a text like them.
+  // A guess at how often a symbol of the variants equals one of a text like them, were symbols independent.
   [[nodiscard]] double match_chance() const { return match_chance_; }
   // A guess at the share of a text's bytes that pass the symbol's test.
   [[nodiscard]] float frequency(u8 symbol) const { return frequencies_[symbol]; }
@@ -112,7 +112,6 @@ class Variants {
   std::array<bool, 256> is_matched_{};
   std::array<u32, 256> census_{};
   double match_chance_ = 0;
-  u8 key_mask_ = 0xFF;
 };
 
 }  // namespace warpmatch

@@ -109,10 +109,10 @@ class Reporter {
 
   // fill(first) writes them, if they fit.
   template <class Fill>
-  WM_INLINE void report_many(u32 many, Fill fill) {
+  WM_INLINE void report_many(u64 many, Fill fill) {
     if (scan_.capacity == 0) {
       counted_ += many;
-    } else if (const u64 slot = atomicAdd(&scan_.totals->count, u64{many}); slot + many <= scan_.capacity) {
+    } else if (const u64 slot = atomicAdd(&scan_.totals->count, many); slot + many <= scan_.capacity) {
       fill(scan_.ends + slot);
     }
   }

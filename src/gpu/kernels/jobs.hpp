@@ -43,15 +43,17 @@ struct LiteralJob {
 };
 
 struct LiteralSetJob {
-  static constexpr u32 kQueuePerWarp = 2 * kWarpSize;
+  static constexpr u32 kQueueWordsPerWarp = 4 * kWarpSize;
   static constexpr u32 kLaneBytes = 2 * kBlockBytes;  // Of a warp's tile.
+  // Of a word in each lane. Only repeats need many, so a high price gives up on those early.
+  static constexpr int kRoundsPerComparison = 8;
   Scan scan;
-  u32 first_start;
+  u32 first_start;  // Patterns start in [first_start, last_start).
   u32 last_start;
   KeyFilterView filter;
   TrieView trie;
-  i64 rounds_in_advance;
-  u32 rounds_per_tile;
+  int rounds_in_advance;
+  int rounds_per_tile;
   u64 group_bit;
 };
 
@@ -60,6 +62,7 @@ struct AutomatonJob {
   AutomatonView automaton;
   u32 longest;
   u32 stretch;    // Ends that a thread owns.
+  u32 lanes;      // Of each warp, that own any.
   u32 given_way;  // For the totals.
 };
 

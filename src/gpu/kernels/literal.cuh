@@ -10,7 +10,7 @@
 namespace warpmatch::gpu {
 
 // A block, and enough of the next for the keys that begin in it.
-using KeyWords = u32[(kBlockBytes + kMaxKeyLength) / 4];
+using KeyWords = u32[(kBlockBytes + kWordBytes) / 4];
 
 // Bit i is set if the key begins at byte i.
 WM_INLINE u32 find_keys(const Literal& literal, const KeyWords& words) {

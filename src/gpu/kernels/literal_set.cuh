@@ -6,21 +6,19 @@
 namespace warpmatch::gpu {
 
 // Bit i says whether a pattern may start kStride - 1 bytes before byte i.
-template <u32 kKeyBytes, u32 kStride, bool kMasked, u32 kWords>
-WM_INLINE u32 possible_starts(const KeyFilterView& filter, const u32* bits, const u32 (&words)[kWords]) {
+template <u32 kKeyBytes, u32 kStride, Folding kFolding, u32 kWords>
+WM_INLINE u32 possible_starts(const KeyFilterView& filter, u32 (&words)[kWords]) {
+#pragma unroll
+  for (u32& word : words) word = kFolding == Folding::letters ? without_case(word) : word;
+  const auto bytes_at = [&](u32 i) {
+    return word_at(words, i) | (kKeyBytes > 4 ? u64{word_at(words, i + 4)} << 32 : 0);
+  };
   u32 passed = 0;
 #pragma unroll
   for (u32 i = 0; i < LiteralSetJob::kLaneBytes; i += kStride) {
-    Key key{kMasked ? word_at(words, i) & filter.mask.low : word_at(words, i), 0};
-    if constexpr (kKeyBytes > 4) key.high = word_at(words, i + 4) & filter.mask.high;
-    if constexpr (kKeyBytes > kMaxKeyLength)
-      key = make_key(filter, key, {word_at(words, i + 8), word_at(words, i + 12)});
-    const u32 hash = hash_key(key);
-    const u32 word = bits[hash >> filter.shift];
-    const u32 mixed = hash * kKeyBitFactor;
-    const u32 phases =
-        __funnelshift_r(word, word, mixed >> kFirstBitShift) & __funnelshift_r(word, word, mixed >> kSecondBitShift);
-    passed = __funnelshift_r(passed, phases, kStride);
+    u64 key = bytes_at(i) & (kKeyBytes == kMaxKeyLength ? filter.mask | ~0U : filter.mask);
+    if constexpr (kKeyBytes > kMaxKeyLength) key = make_key(filter, key, bytes_at(i + kWordBytes));
+    passed = __funnelshift_r(passed, phases_of(filter, key), kStride);
   }
   return passed;
 }
@@ -35,11 +33,13 @@ WM_INLINE void literal_set(const LiteralSetJob& job) {
     shared_memory[i] = __ldg(reinterpret_cast<const uint4*>(job.filter.words) + i);
   }
   __syncthreads();
+  KeyFilterView filter = job.filter;
+  if constexpr (kIsShared) filter.words = shared_words();
 
   const AlignedText text(job.scan);
   Reporter reporter(job.scan);
-  const u32 queue = shared_filter + (threadIdx.x / kWarpSize * LiteralSetJob::kQueuePerWarp);
-  Walks<kTrieFolding> walks(job, shared_words() + queue, reporter);
+  const u32 queue = shared_filter + (threadIdx.x / kWarpSize * LiteralSetJob::kQueueWordsPerWarp);
+  Walks<kTrieFolding> walks(job, reinterpret_cast<uint2*>(shared_words() + queue), reporter);
   const u32 last = text.offset_of(job.last_start) + kStride - 1;
   const u32 lane_offset = lane_index() * kLaneBytes;
   const u32 jump = thread_count() * kLaneBytes;
@@ -48,8 +48,7 @@ WM_INLINE void literal_set(const LiteralSetJob& job) {
   u32 words[(kLaneBytes + (kKeyBytes > kMaxKeyLength ? kKeyBytes : kMaxKeyLength)) / 4];
   if (offset - lane_offset < last) text.load(offset, words);
   for (; offset - lane_offset < last && !walks.has_lost(); offset += jump) {
-    const u32 passed = possible_starts<kKeyBytes, kStride, (kKeyBytes == 4 || kTrieFolding != Folding::none)>(
-        job.filter, kIsShared ? shared_words() : job.filter.words, words);
+    const u32 passed = possible_starts<kKeyBytes, kStride, kTrieFolding>(filter, words);
     if (offset - lane_offset + jump < last) text.load(offset + jump, words);
     walks.add(text.position_of(offset) - (kStride - 1), passed);
   }

@@ -1,8 +1,9 @@
 // A warp's walks down the trie of core/trie.hpp.
 //
-// Few starts pass a filter, and walks differ in length, so a lane that walked its own would keep 31 waiting. Starts go
-// to the warp's queue instead. In a round, idle lanes take from the queue and every lane takes one step; rounds run
-// only while there is work for all 32. The queue so holds fewer than 32 between rounds, and a ballot adds at most 32.
+// Few starts pass a filter, and walks differ in length, so a lane that walked its own would keep 31 waiting. Each block
+// with a start goes to the warp's queue instead. In a round, lanes that have finished a block take another, and every
+// lane takes one step; rounds run only while there is work for all 32. The queue so holds fewer than 32 blocks between
+// rounds, and a ballot adds at most 32.
 //
 // Rounds are earned by advancing through the text. A warp that runs out of them marks the whole scan as lost.
 #pragma once
@@ -15,7 +16,7 @@ namespace warpmatch::gpu {
 template <Folding kFolding>
 class Walks {
  public:
-  WM_INLINE Walks(const LiteralSetJob& job, u32* queue, Reporter& reporter)
+  WM_INLINE Walks(const LiteralSetJob& job, uint2* queue, Reporter& reporter)
       : job_(job), queue_(queue), reporter_(reporter), rounds_(job.rounds_in_advance) {}
 
   [[nodiscard]] WM_INLINE bool has_lost() const { return rounds_ < 0; }
@@ -23,8 +24,10 @@ class Walks {
   // For a tile. Bit i of `passed` stands for first_start + i.
   WM_INLINE void add(u32 first_start, u32 passed) {
     rounds_ += job_.rounds_per_tile;
-    for (u32 lanes = 0; (lanes = __ballot_sync(kAllLanes, passed != 0)) != 0; passed &= passed - 1) {
-      if (passed != 0) queue_[queued_ + lanes_before(lanes)] = first_start + lowest_bit(passed);
+    for (u32 lanes = 0; (lanes = __ballot_sync(kAllLanes, passed != 0)) != 0;) {
+      const u32 starts = passed & ((passed & kLowBlock) != 0 ? kLowBlock : ~kLowBlock);
+      if (starts != 0) queue_[queued_ + lanes_before(lanes)] = {first_start, starts};
+      passed ^= starts;
       queued_ += static_cast<u32>(__popc(lanes));
       while (queued_ >= static_cast<u32>(__popc(idle_))) {
         if (!round()) return;
@@ -38,43 +41,48 @@ class Walks {
   }
 
  private:
+  static constexpr u32 kLowBlock = (1U << kBlockBytes) - 1;
   static constexpr u32 kAtTheTop = ~0U;
 
   [[nodiscard]] WM_INLINE Folding folding() const {
-    return kFolding == Folding::letters && is_cased_ ? Folding::none : kFolding;
+    return kFolding == Folding::letters && first_root_ != 0 ? Folding::none : kFolding;
   }
   [[nodiscard]] WM_INLINE BoundedText text() const { return {job_.scan.text, job_.scan.size}; }
 
-  WM_INLINE bool round() {
+  WM_INLINE void take_blocks() {
     __syncwarp();
-    if (const u32 rank = lanes_before(idle_); !is_walking_ && rank < queued_) {
-      start_ = queue_[queued_ - 1 - rank];
-      walk_ = {kAtTheTop, start_, 0};
-      is_walking_ = start_ < job_.last_start;
-      is_cased_ = false;
+    if (const u32 rank = lanes_before(idle_); starts_ == 0 && rank < queued_) {
+      const uint2 block = queue_[queued_ - 1 - rank];
+      first_start_ = block.x;
+      starts_ = block.y;
     }
     queued_ -= min(queued_, static_cast<u32>(__popc(idle_)));
     __syncwarp();
+  }
 
+  WM_INLINE bool round() {
+    take_blocks();
     Step taken{};
-    if (is_walking_) {
-      const u64 word = text().word_at(walk_.position);
-      if (walk_.node == kAtTheTop) walk_.node = root_of(job_.trie, word) + (is_cased_ ? job_.trie.cased_roots : 0);
-      const u32 node = walk_.node;
-      taken = step(job_.trie, walk_, fold(word, folding()), job_.scan.range);
+    const bool is_at_the_top = walk_.node == kAtTheTop;
+    if (is_at_the_top) walk_.position = first_start_ + lowest_bit(starts_);
+    // A start before the text has wrapped around.
+    if (starts_ != 0 && walk_.position <= job_.scan.range.to) {
+      const u64 word = fold(text().word_at(walk_.position), folding());
+      const u32 node = is_at_the_top ? first_root_ + root_of(job_.trie, word) : walk_.node;
+      walk_.node = node;
+      taken = step(job_.trie, walk_, word, job_.scan.range);
       if (taken.ends != 0) report_node(job_.trie, node, taken.ends, taken.end, reporter_);
     }
     for (u32 lanes = __ballot_sync(kAllLanes, taken.is_in_long_label); lanes != 0 && !has_lost(); lanes &= lanes - 1) {
       const bool agrees = finish_label(lowest_bit(lanes));
       if (lane_index() == lowest_bit(lanes)) taken.goes_on = agrees;
     }
-    if (kFolding == Folding::letters && is_walking_ && !taken.goes_on && !is_cased_ && job_.trie.cased_roots != 0) {
-      walk_ = {kAtTheTop, start_, 0};
-      is_cased_ = true;
-    } else {
-      is_walking_ = taken.goes_on;
+    if (!taken.goes_on) {
+      walk_ = {kAtTheTop, 0, 0};
+      if (kFolding == Folding::letters && starts_ != 0) first_root_ ^= job_.trie.cased_roots;
+      if (first_root_ == 0) starts_ &= starts_ - 1;
     }
-    idle_ = __ballot_sync(kAllLanes, !is_walking_);
+    idle_ = __ballot_sync(kAllLanes, starts_ == 0);
     return --rounds_ >= 0;
   }
 
@@ -87,29 +95,28 @@ class Walks {
     const auto its_folding = static_cast<Folding>(of_lane(static_cast<u32>(folding())));
     const u8* label = job_.trie.spellings + node.spelling + done;
     const u32 left = node.length - done;
-    for (u32 from = 0; from < left; from += kWarpSize * kWordBytes, --rounds_) {
+    for (u32 from = 0; from < left && !has_lost(); from += kWarpSize * kWordBytes) {
+      rounds_ -= LiteralSetJob::kRoundsPerComparison;
       const u32 at = from + (lane_index() * kWordBytes);
       const bool differs = at < left && !text().has_word(position + at, label + at, left - at, its_folding);
-      if (__ballot_sync(kAllLanes, differs) != 0) {
-        --rounds_;
-        return false;
-      }
+      if (__ballot_sync(kAllLanes, differs) != 0) return false;
     }
     if (lane_index() == lane) walk_ = {walk_.node, position + left, done + left};
     return true;
   }
 
   const LiteralSetJob& job_;
-  u32* queue_;
+  uint2* queue_;
   Reporter& reporter_;
-  i64 rounds_;
+  int rounds_;
   u32 queued_ = 0;
   u32 idle_ = kAllLanes;
 
-  bool is_walking_ = false;
-  bool is_cased_ = false;  // The lane has walked the first trie, and is in the second.
-  u32 start_ = 0;
-  Walk walk_{};
+  // This lane's block. The walk is from its lowest start.
+  u32 first_start_ = 0;
+  u32 starts_ = 0;
+  u32 first_root_ = 0;  // Of the trie that it is in.
+  Walk walk_{kAtTheTop, 0, 0};
 };
 
 }  // namespace warpmatch::gpu

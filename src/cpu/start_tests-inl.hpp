@@ -1,0 +1,145 @@
+// The filters before a trie. Each tests a block of starts, and returns a bit for each: bit i stands for start_of(i).
+//
+// This file is included once for each instruction set, hence the toggling guard.
+#if defined(WM_CPU_START_TESTS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WM_CPU_START_TESTS_INL
+#undef WM_CPU_START_TESTS_INL
+#else
+#define WM_CPU_START_TESTS_INL
+#endif
+
+#include <array>
+
+#include "base/simd-inl.hpp"
+#include "plan/key_filter.hpp"
+#include "plan/shuffle_filter.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpmatch::HWY_NAMESPACE {
+
+constexpr u32 kTestedStarts = 64;
+constexpr u32 kTestOverreach = 32;  // Bytes that a test may read beyond its block.
+
+#if HWY_TARGET == HWY_AVX3
+// The filter of core/key_filter.hpp, 16 keys at a time.
+// A vector of 32-bit lanes loaded at offset j holds the keys of positions j, j + 4, j + 8, ..., with no shuffles.
+template <Folding kFolding, u32 kStride>
+class KeyTest {
+ public:
+  explicit KeyTest(const KeyFilter& filter) : filter_(filter.view()) {}
+
+  static u32 start_of(u32 bit) { return (4 * (bit % 16)) + (bit / 16); }
+
+  HWY_INLINE u64 operator()(const u8* block) const {
+    u64 passed = 0;
+    HWY_UNROLL(4)
+    for (u32 j = 0; j < 4; j += kStride) {
+      const Vector phases = look_up(block + j + kStride - 1);
+      HWY_UNROLL(4)
+      for (u32 phase = 0; phase < kStride; ++phase)
+        passed |= bits_of(kTag, hn::TestBit(phases, hn::Set(kTag, 1U << phase))) << (16 * (j + phase));
+    }
+    return passed;
+  }
+
+ private:
+  static constexpr Words kTag{};
+  using Vector = hn::Vec<Words>;
+
+  static HWY_INLINE Vector all(u64 value) { return hn::Set(kTag, static_cast<u32>(value)); }
+  static HWY_INLINE Vector load(const u8* bytes) { return hn::LoadU(kTag, reinterpret_cast<const u32*>(bytes)); }
+
+  // One half of key_at.
+  static HWY_INLINE Vector half_key(const u8* bytes, u64 mask, u64 far_mask) {
+    Vector near = load(bytes);
+    if constexpr (kFolding == Folding::letters)
+      near = hn::AndNot(hn::And(hn::ShiftRight<1>(near), all(kCaseBits)), near);
+    near = hn::And(near, all(mask));
+    if constexpr (kFolding != Folding::bases) return near;
+    return hn::Or(near, hn::ShiftLeft<kFoldShift>(hn::And(load(bytes + kWordBytes), all(far_mask))));
+  }
+
+  // phases_of. The product's upper half is put together from products of halves.
+  HWY_INLINE Vector look_up(const u8* bytes) const {
+    const Vector low = half_key(bytes, filter_.mask, filter_.far_mask);
+    const auto even = hn::MulEven(low, all(kKeyFactor));
+    const auto odd = hn::MulEven(hn::Shuffle2301(low), all(kKeyFactor));
+    const Vector carried = hn::OddEven(hn::BitCast(kTag, odd), hn::Shuffle2301(hn::BitCast(kTag, even)));
+    Vector hash = hn::Add(carried, hn::Mul(low, all(kKeyFactor >> 32)));
+    if ((filter_.mask >> 32) != 0)
+      hash = hn::Add(hash, hn::Mul(half_key(bytes + 4, filter_.mask >> 32, filter_.far_mask >> 32), all(kKeyFactor)));
+    const auto index = hn::BitCast(SignedWords(), hn::ShiftRightSame(hash, static_cast<int>(filter_.shift)));
+    const Vector word = hn::GatherIndex(kTag, filter_.words, index);
+    // Highway 1.0 rotates only by constants.
+    return hn::And(Vector{_mm512_rorv_epi32(word.raw, hash.raw)},
+                   Vector{_mm512_rorv_epi32(word.raw, hn::ShiftRight<kSecondBitShift>(hash).raw)});
+  }
+
+  KeyFilterView filter_;
+};
+#else
+// With narrower vectors, gathers and multiplications are slower than a key at a time.
+template <Folding kFolding, u32 kStride>
+class KeyTest {
+ public:
+  explicit KeyTest(const KeyFilter& filter) : filter_(filter.view()) {}
+
+  static u32 start_of(u32 bit) { return bit; }
+
+  HWY_INLINE u64 operator()(const u8* block) const {
+    u64 passed = 0;
+    HWY_UNROLL(16)
+    for (u32 i = 0; i < kTestedStarts; i += kStride) {
+      const u32 phases = phases_of(filter_, key_at(filter_, block + (kTestedStarts - 1 - i), kFolding));
+      passed = (passed << kStride) + (phases % (1U << kStride));
+    }
+    return passed;
+  }
+
+ private:
+  KeyFilterView filter_;
+};
+#endif
+
+// The filter of plan/shuffle_filter.hpp.
+template <u32 kProbes>
+class ShuffleTest {
+ public:
+  explicit ShuffleTest(const ShuffleFilter& filter) : probes_(filter.probes) {}
+
+  static u32 start_of(u32 bit) { return bit; }
+
+  HWY_INLINE u64 operator()(const u8* block) const {
+    u64 passed = 0;
+    HWY_UNROLL(4)
+    for (u32 at = 0; at < kTestedStarts; at += static_cast<u32>(hn::MaxLanes(kTag))) {
+      auto buckets = hn::Set(kTag, 0xFF);
+      HWY_UNROLL(4)
+      for (u32 i = 0; i < kProbes; ++i) {
+        const auto bytes = hn::LoadU(kTag, block + at + probes_[i].offset);
+        buckets = hn::And(buckets, hn::And(shuffle(probes_[i].low, hn::And(bytes, hn::Set(kTag, 0x0F))),
+                                           shuffle(probes_[i].high, hn::ShiftRight<4>(bytes))));
+      }
+      passed |= bits_of(kTag, hn::Eq(buckets, hn::Zero(kTag))) << at;
+    }
+    return ~passed;
+  }
+
+ private:
+  static constexpr Bytes kTag{};
+
+  static HWY_INLINE hn::Vec<Bytes> shuffle(const std::array<u8, 16>& table, hn::Vec<Bytes> indices) {
+#if HWY_TARGET == HWY_SCALAR
+    return hn::Set(kTag, table[hn::GetLane(indices)]);
+#else
+    return hn::TableLookupBytes(hn::LoadDup128(kTag, table.data()), indices);
+#endif
+  }
+
+  std::array<ShuffleFilter::Probe, ShuffleFilter::kMaxProbes> probes_;
+};
+
+}  // namespace warpmatch::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
