@@ -130,8 +130,6 @@ std::string describe(const Answer& answer) {
 }
 
 void measure(const Workload& workload, const std::string& name) {
-  for (const char* x : {"XS", "XW", "XG", "XA"})
-    setting(name, x).empty() ? unsetenv(x) : setenv(x, setting(name, x).c_str(), 1);  // TUNE
   const bool is_hyperscan = name.starts_with("hyperscan");
   const Contender contender = is_hyperscan            ? hyperscan(workload, only_counts(name), threads_of(name))
                               : name == "plain-count" ? plain_automaton(workload)

@@ -87,16 +87,14 @@ Program::Launcher Program::prepare_automata(const Fallback& fallback, bool takes
   const Kernel kernel{device_.function(spec), spec.threads};
   const u32 wanted_threads = properties.processors * properties.threads_per_processor;
   const u32 least_stretch =
-      std::max(tuning::kLeastAutomatonStretch,
-               fallback.longest() / (getenv("XA") ? atoi(getenv("XA")) : tuning::kAutomatonWarmUpsPerStretch));
+      std::max(tuning::kLeastAutomatonStretch, fallback.longest() / tuning::kAutomatonWarmUpsPerStretch);
 
   return [=, longest = fallback.longest()](const Scan& scan, Lane& lane) {
     const u32 length = scan.range.to - scan.range.from;
     const u32 stretch = round_up(std::max(length / wanted_threads, least_stretch), kLeapBytes);
     const u32 stretches = divide_up(length + kLeapBytes, stretch);  // They begin at an aligned address.
-    const u32 lanes = getenv("XG") ? atoi(getenv("XG"))
-                                   : std::clamp(divide_up(stretches, wanted_threads / kWarpSize / 2),
-                                                tuning::kLeastAutomatonLanes, kWarpSize);
+    const u32 lanes =
+        std::clamp(divide_up(stretches, wanted_threads / kWarpSize / 2), tuning::kLeastAutomatonLanes, kWarpSize);
     for (u32 given_way = takes_over ? length : 0; const AutomatonView& view : views) {
       AutomatonJob job{scan, view, longest, stretch, lanes, std::exchange(given_way, 0)};
       lane.stream.launch(kernel, blocks_for(stretches, u64{kernel.threads} / kWarpSize * lanes, ~0U), &job);

@@ -87,7 +87,7 @@ FilterShape filter_shape(const SetTable& table, const Properties& properties) {
   const std::size_t members = table.trie.outputs.size();
   const std::size_t shared_words =
       std::bit_floor((properties.shared_bytes_per_block / sizeof(u32)) - queue_words(filter_threads(properties)));
-  const bool is_shared = getenv("XG") ? atoi(getenv("XG")) : members <= shared_words * tuning::kMostKeysPerSharedWord;
+  const bool is_shared = members <= shared_words * tuning::kMostKeysPerSharedWord;
   return {
       choose_key_shape(table.variants, members, table.shortest, is_shared ? shared_words : tuning::kMostFilterWords),
       is_shared};

@@ -9,18 +9,13 @@ namespace warpmatch {
 KeyShape key_shape(const Variants& variants, std::size_t members, u32 shortest, u32 stride, std::size_t most_words) {
   const std::size_t keys = members * stride;
   const std::size_t words = std::bit_ceil(std::max(keys + (keys / 4), tuning::kLeastFilterWords));
-  return {stride, std::min(variants.longest_key(), shortest + 1 - stride),
-          std::min(words << (getenv("XW") ? atoi(getenv("XW")) : 1) >> 1, most_words)};
+  return {stride, std::min(variants.longest_key(), shortest + 1 - stride), std::min(words, most_words)};
 }
 
 KeyShape choose_key_shape(const Variants& variants, std::size_t members, u32 shortest, std::size_t most_words) {
   const double chance = std::max(variants.match_chance(), tuning::kLeastMatchChance);
   for (u32 stride = std::min(kMaxKeyStride, std::bit_floor(shortest));; stride /= 2) {
     const KeyShape shape = key_shape(variants, members, shortest, stride, most_words);
-    if (const char* e = getenv("XS"); e && stride > u32(atoi(e)))
-      continue;
-    else if (e)
-      return shape;  // TUNE
     const double passing = static_cast<double>(members) * std::pow(chance, shape.length);
     const bool is_rare = shape.length == variants.longest_key() || passing <= tuning::kMostSampledPassRate;
     if (stride == 1 || (is_rare && members * stride <= most_words)) return shape;
