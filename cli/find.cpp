@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "find_request.hpp"
 #include "progress.hpp"
@@ -20,9 +22,28 @@ std::string_view name_of(InputFormat format) {
   return format == InputFormat::raw ? "raw" : "lines";
 }
 
-bool is_called_fasta(std::string_view path) {
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
   if (path.ends_with(".gz")) path.remove_suffix(3);
-  return path.ends_with(".fa") || path.ends_with(".fasta") || path.ends_with(".fna");
+  return std::ranges::any_of(extensions, [&](std::string_view extension) { return path.ends_with(extension); });
+}
+
+// For a file that `auto` has taken for lines.
+void warn_if_misnamed(const std::string& path) {
+  if (has_extension(path, {".fa", ".fasta", ".fna"}))
+    complain(fmt::format("warning: {} is not FASTA, so each line is searched alone; does it lack its '>' header?",
+                         escape(path)));
+  if (has_extension(path, {".pcap", ".pcapng"}))
+    complain(fmt::format("warning: {} does not begin as a capture does, so it is searched as lines", escape(path)));
+}
+
+void warn_of_line_ends(const PatternList& patterns) {
+  for (std::size_t index = 0; index < patterns.size(); ++index) {
+    if (patterns.text(index).find('\n') == std::string_view::npos) continue;
+    complain(fmt::format(
+        "warning: the text is read as lines, so patterns with a line end, such as '{}', cannot match; give --input raw",
+        escape(patterns.name(index))));
+    return;
+  }
 }
 
 // Opens the files in turn. One that cannot be read is reported, and the others are still searched.
@@ -40,12 +61,12 @@ class Files {
   }
 
   template <class Step>
-  void attempt(Step step) {
+  void attempt(Step step, std::string_view consequence = "") {
     try {
       step();
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::input) throw;
-      complain(error.what());
+      complain(error.what() + std::string(consequence));
       status_ = kExitError;
     }
   }
@@ -60,11 +81,8 @@ class Files {
       throw Error(ErrorKind::input, escape(path) + ": this file is also the output");
     File file(path, request_.input);
     if (request_.explain) remark(fmt::format("input: {} as {}\n", escape(path), name_of(file.format())));
-    if (request_.input == InputFormat::automatic && file.format() == InputFormat::lines && !file.empty() &&
-        is_called_fasta(path)) {
-      complain(fmt::format("warning: {} is not FASTA, so each line is searched alone; does it lack its '>' header?",
-                           escape(path)));
-    }
+    if (request_.input == InputFormat::automatic && file.format() == InputFormat::lines && !file.empty())
+      warn_if_misnamed(path);
     if (request_.alphabet || file.empty()) return file;
     const bool is_dna = file.alphabet() == Alphabet::dna;
     if (!first_is_dna_) first_is_dna_ = is_dna;
@@ -148,9 +166,12 @@ void run_find(std::span<char*> arguments) {
   if (request.progress && can_show_status()) {
     observer.progress = [&bar = bar.emplace(request.files)](auto done, auto total) { bar.update(done, total); };
   }
-  for (; file; file = files.next()) {
+  for (bool may_miss_line_ends = searcher.patterns().is_binary(); file; file = files.next()) {
     if (bar) bar->begin_file(files.index());
-    files.attempt([&] { results.add(*file, observer); });
+    if (file->format() == InputFormat::lines && !file->empty() && std::exchange(may_miss_line_ends, false))
+      warn_of_line_ends(searcher.patterns());
+    files.attempt([&] { results.add(*file, observer); },
+                  request.wanted == Wanted::rows ? "" : "; none of its hits are counted");
   }
   results.finish();
   if (request.explain || request.stats) report_usage(request, searcher.usage());

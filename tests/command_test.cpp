@@ -40,6 +40,18 @@ class Command : public testing::Test {
   Folder folder_;
 };
 
+TEST_F(Command, ReadsRulesAndHexAndWarnsOfTheirMisuse) {
+  const std::string files =
+      R"(echo 'alert tcp (content:"LANG"; nocase; content:"Lang"; content:"|0D 0A|"; sid:5;)' >p.rules; )";
+  EXPECT_EQ(run(files + "warpmatch find --input raw --format bed -f p.rules notes.txt"),
+            ". 14 16 5.3 0 .\n. 16 20 5.1 0 .\n. 29 33 5.1 0 .\n. 29 33 5.2 0 .\n");
+  EXPECT_EQ(run("echo 5b45 | warpmatch find --patterns-as hex -f - --format bed notes.txt"), "1 2 4 5b45 0 .\n");
+  EXPECT_TRUE(says(files + "warpmatch find -f p.rules notes.txt", "such as '5.3', cannot match"));
+  EXPECT_TRUE(says(files + "warpmatch find -f - notes.txt <p.rules", "give --patterns-as snort"));
+  EXPECT_TRUE(says("cp notes.txt a.pcap; warpmatch find a a.pcap", "does not begin as a capture"));
+  EXPECT_TRUE(says("warpmatch find -c --input pcap a notes.txt", "none of its hits are counted"));
+}
+
 TEST_F(Command, FindsGuidesOnBothStrands) {
   EXPECT_EQ(run("warpmatch find -k 1 -f guides.fa genome.fa.gz"),
             "file record pattern strand start end cost match cigar\n"

@@ -1,6 +1,7 @@
 // Exact search where it is hard: repeats, sets that are large or alike, and little memory.
 #include "base/arithmetic.hpp"
 #include "base/formatted.hpp"
+#include "search/sizes.hpp"
 #include "support/backend.hpp"
 #include "support/compare.hpp"
 #include "support/random.hpp"
@@ -140,6 +141,26 @@ TEST(ExactMemory, TablesThatDoNotFitAreRefused) {
   }
 }
 
+TEST(ExactMemory, AutomataShareOneLimit) {
+  PatternList patterns;
+  std::string text;
+  for (const char letter : {'a', 'b', 'c', 'd'}) {
+    patterns.add(std::string(20'000, letter));
+    text += std::string(60'000, letter);
+  }
+  const auto count = [&](std::uint64_t limit) {
+    return Searcher(patterns, {.resources = {.device = "cpu", .max_memory = limit}, .overrides = {.engine = "literal"}})
+        .count(text);
+  };
+  EXPECT_EQ(count(8 * kMiB), 4 * 40'001);
+  EXPECT_TRUE(is_refused(ErrorKind::memory, "automaton", [&] { count(3 * kMiB); }));  // Each needs 660 KB.
+}
+
+// A range whose ends do not fit is scanned in parts, each of which begins a pattern's length early.
+TEST(ExactMemory, ALongPatternGetsALargerHitBuffer) {
+  EXPECT_EQ(Sizes(Plan({std::string(8 * kMiB, 'a')}, {})).hit_buffer, 2 * kMiB);
+}
+
 TEST(ExactMemory, OnlyShortPatternsGoOnWithoutAnAutomatonThatDoesNotFit) {
   const SearchOptions options{.resources = {.device = "cpu", .max_memory = 2 * kMiB}};
   const auto with_run = [](std::size_t length) {
@@ -153,7 +174,7 @@ TEST(ExactMemory, OnlyShortPatternsGoOnWithoutAnAutomatonThatDoesNotFit) {
   const Searcher searcher(with_run(100), options);
   EXPECT_EQ(searcher.count(text), text.size() - 99);
   EXPECT_EQ(bytes_given_way(searcher, text), 0);
-  EXPECT_TRUE(is_refused(ErrorKind::memory, "automaton for this text",
+  EXPECT_TRUE(is_refused(ErrorKind::memory, "automaton for this search",
                          [&] { std::ignore = Searcher(with_run(1000), options).count(text); }));
 }
 

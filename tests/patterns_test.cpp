@@ -62,7 +62,10 @@ TEST(HexFiles, AreReadAsToolsPrintThem) {
                         "\xEF\xBB\xBF"
                         "00ff41\r\n\r\n# note\n 4D 5a \n0x4d5a\n\\x4d\\x5a\n4d:5a"),
             (Strings{"00ff41=\0\xFF"s + 'A', "4D 5a=MZ", "0x4d5a=MZ", "\\x4d\\x5a=MZ", "4d:5a=MZ"}));
-  for (const std::string line : {"4", "4d5", "4g", "4 d", "+4", "0x", "4d:"})
+  for (const std::string line : {"4D-5A", "0x4d, 0x5a,", "{ 4D 5A }", "|4d 5a|"})
+    EXPECT_EQ(patterns_in("p.hex", line + " # note"), Strings{line + "=MZ"});
+  for (const std::string line :
+       {"4", "4d5", "4g", "4 d", "+4", "0x", "{}", "4d ?? 5a", "0010   4d 5a", "00000000: 4d5a 90"})
     EXPECT_TRUE(is_refused(ErrorKind::input, "line 2: ", [&] { patterns_in("p.hex", "41\n" + line); })) << line;
 }
 
@@ -79,6 +82,11 @@ TEST(RuleFiles, GiveEachContentThatIsNotNegated) {
       {"alert tcp\n(\n # content:\"x\";\n content:\"a\"; /* content:\"y\"; */\n sid:1;\n) # note\n", {"1.1=a"}},
       {"# alert tcp (content:\"x\"; \\\n sid:2;)\n#begin\nalert tcp (content:\"y\"; sid:3;)\n#end\nalert ip (ttl:1;)",
        {}},
+      {"# in C:\\logs\\\nalert tcp (content:\"a\"; sid:1;)\nsuppress gen_id 1, sig_id 1\nconfig http (content:\"b\"; "
+       "sid:2;)",
+       {"1.1=a", "2.1=b"}},
+      {R"(alert tcp (pcre:"/["']/i"; content:"a"; pcre:"/[^"]+/R"; content:";"; sid:1;))", {"1.1=a", "1.2=;"}},
+      {"alert tcp ( \\\n# content:\"x\"; \\\n content:\"a\"; sid:1;)", {"1.1=a"}},
       {"alert tcp (reference:url,a.org/b_(c)#d; content:\"a\"; sid:1;)", {"1.1=a"}}};
   for (const auto& [rules, contents] : cases) EXPECT_EQ(patterns_in("p.rules", rules), contents) << rules;
 }
@@ -87,7 +95,7 @@ TEST(RuleFiles, AMalformedRuleIsNamedWithItsLine) {
   const std::string good = "alert tcp any any -> any any (content:\"ok\"; sid:1;)\n";
   for (const auto& [rule, words] : std::vector<std::pair<std::string, std::string>>{
            {R"(alert tcp (content:"a; sid:2;))", "quote is not closed"},
-           {R"(alert tcp (msg:"a; content:"b"; sid:2;))", "quote is not closed"},
+           {R"(alert tcp (msg:"a; content:"b"; sid:2;))", "or a quote"},
            {R"(alert tcp (msg:"a" content:"b"; sid:2;))", "';' missing"},
            {R"(alert tcp (flow:established content:"b"; sid:2;))", "';' missing"},
            {R"(alert tcp (content:a; sid:2;))", "double quotes"},
@@ -96,6 +104,8 @@ TEST(RuleFiles, AMalformedRuleIsNamedWithItsLine) {
            {R"(alert tcp (content:"|0D"; sid:2;))", "'|' is not closed"},
            {R"(alert tcp (content:"C:\Windows"; sid:2;))", "no escape"},
            {R"(alert tcp (content:"a" nocase; sid:2;))", "';' missing"},
+           {R"(alert tcp (content:"a"; depth:4 nocase; sid:2;))", "runs into nocase"},
+           {R"(alert tcp (content:"a", depth 4 nocase; sid:2;))", "runs into nocase"},
            {R"(alert tcp (content:"a";))", "no sid"},
            {R"(alert tcp (content:"a"; sid:x;))", "not a number"},
            {R"(alert tcp (content:"a"; sid:2;)", "')' missing"},

@@ -10,7 +10,7 @@ struct PatternView {
   const u8* symbols;
   const u32* offsets;   // Variant v is symbols[offsets[v] .. offsets[v + 1]).
   const u8* codes;      // The symbol that each byte of text stands for.
-  const u8* spellings;  // Like `symbols`, but as the folded text must read. Only for the exact engines.
+  const u8* spellings;  // As the folded text must read, for the exact engines.
   u32 symbols_are_sets;
 };
 

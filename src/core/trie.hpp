@@ -14,6 +14,7 @@ namespace warpmatch {
 constexpr u32 kStepBytes = kWordBytes - 1;  // Of a label. The word's next byte picks the child.
 constexpr u32 kLongLabel = 64;              // Is compared by a faster way than steps.
 constexpr u64 kWideNode = u64{1} << 63;
+constexpr u32 kCasedEnd = 1U << 31;
 
 struct alignas(32) TrieNode {
   u64 label;  // Its first kStepBytes, after the byte that led here; and kWideNode.
@@ -22,7 +23,7 @@ struct alignas(32) TrieNode {
   u32 length;    // Of the label.
   u32 spelling;  // Where the whole label is.
   u32 children;  // The first, or 0.
-  u32 ends;      // How many variants end here.
+  u32 ends;      // How many variants end here; and kCasedEnd.
 };
 
 // The row's cells stand for the bytes from `first_byte` on.
@@ -38,7 +39,8 @@ struct TrieView {
   const u8* spellings;
   u64 key_mask;
   u32 root_shift;
-  // Variants that mind case among others that do not have a trie of their own, whose roots begin here. Else 0.
+  // Variants that mind case, among others that do not, have a second trie, whose roots begin here. In the first they
+  // only mark their ends with kCasedEnd, which says that the second is worth a walk.
   u32 cased_roots;
   Folding folding;  // Of the first trie.
 };
@@ -56,7 +58,7 @@ WM_INLINE u32 root_of(const TrieView& trie, u64 first_word) {
 }
 
 struct Step {
-  u32 ends;  // How many variants of the node that was left end at `end`, if the range owns that.
+  u32 ends;  // Those of the node that was left, if it matched up to an `end` that the range owns.
   u32 end;
   bool goes_on;
   bool is_in_long_label;  // With kLongLabel bytes or more to go.
@@ -97,6 +99,7 @@ WM_INLINE Step step(const TrieView& trie, Walk& walk, u64 word, Range range) {
 
 template <class Sink>
 WM_INLINE void report_node(const TrieView& trie, u32 node, u32 ends, u32 end, Sink& sink) {
+  ends &= ~kCasedEnd;
   sink.report_many(ends, [&](End* out) {
     WM_NO_UNROLL
     for (u32 i = 0; i < ends; ++i) out[i] = {end, trie.outputs[trie.first_outputs[node] + i], 0};

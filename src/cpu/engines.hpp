@@ -24,7 +24,7 @@ struct Scan {
   // fill(first) writes them, if they fit.
   template <class Fill>
   WM_INLINE void report_many(u64 many, Fill fill) {
-    if (count + many <= ends.size()) fill(&ends[count]);
+    if (count + many <= ends.size()) fill(ends.data() + count);
     count += many;
   }
   // For an end that a filter put within k.

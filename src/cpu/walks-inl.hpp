@@ -27,23 +27,37 @@ class Walks {
       : trie_(trie), scan_(scan), allowance_(allowance) {}
 
   // The starts lie before `reached`. False, with nothing reported, if the filter must give way instead.
-  bool from(std::span<const u32> starts, u32 reached) {
+  bool from(std::span<u32> starts, u32 reached) {
     const u64 count = scan_.count;
     reached_ = reached;
-    const bool is_done = trie_.folding == Folding::none ? walk<Folding::none>(starts, 0)
-                         : trie_.folding == Folding::bases
-                             ? walk<Folding::bases>(starts, 0)
-                             : walk<Folding::letters>(starts, 0) &&
-                                   (trie_.cased_roots == 0 || walk<Folding::none>(starts, trie_.cased_roots));
+    bool is_done = false;
+    if (trie_.folding != Folding::letters) {
+      is_done = trie_.folding == Folding::none ? walk<Folding::none>(starts, 0) : walk<Folding::bases>(starts, 0);
+    } else {
+      std::fill_n(is_marked_.begin(), starts.size(), 0);
+      is_done = walk<Folding::letters>(starts, 0) &&
+                (trie_.cased_roots == 0 || walk<Folding::none>(marked(starts), trie_.cased_roots));
+    }
     if (!is_done) scan_.count = count;
     return is_done;
   }
 
  private:
+  struct Pending {
+    Walk walk;
+    u32 index;  // Among the starts.
+  };
   struct Arrival {
     u32 node;
     u32 end;
+    u32 index;
   };
+
+  std::span<const u32> marked(std::span<u32> starts) const {
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < starts.size(); count += is_marked_[index++]) starts[count] = starts[index];
+    return starts.first(count);
+  }
 
   template <Folding kFolding>
   HWY_NOINLINE bool walk(std::span<const u32> starts, u32 first_root) {
@@ -54,31 +68,35 @@ class Walks {
     for (const u32 start : starts) {
       const u32 root = first_root + root_of(trie, fold(text.word_at(start), kFolding));
       __builtin_prefetch(trie.nodes + root);
-      walks_[count++] = {root, start, 0};
+      walks_[count] = {{root, start, 0}, static_cast<u32>(count)};
+      ++count;
     }
     while (count > 0) {
       if (!allowance_.spend(static_cast<u32>(count), reached_)) return false;
-      Walk* kept = walks_.data();
+      Pending* kept = walks_.data();
       Arrival* arrival = arrivals_.data();
-      for (Walk walk : std::span(walks_).first(count)) {
+      for (auto [walk, index] : std::span(walks_).first(count)) {
         const u32 node = walk.node;
         Step taken = step(trie, walk, fold(text.word_at(walk.position), kFolding), range);
-        *kept = walk;
+        *kept = {walk, index};
         if (HWY_UNLIKELY(taken.is_in_long_label)) {
           const u32 left = trie.nodes[node].length - walk.done;
           const u32 agreed =
               text.agreement(walk.position, trie.spellings + trie.nodes[node].spelling + walk.done, left, kFolding);
           if (!allowance_.spend(agreed / tuning::kComparedPerStep, reached_)) return false;
-          *kept = {node, walk.position + left, walk.done + left};
+          kept->walk = {node, walk.position + left, walk.done + left};
           taken.goes_on = agreed == left;
         }
         kept += static_cast<std::size_t>(taken.goes_on);
-        *arrival = {node, taken.end};
+        *arrival = {node, taken.end, index};
         arrival += taken.ends != 0 ? 1 : 0;
       }
       count = static_cast<std::size_t>(kept - walks_.data());
-      for (const Arrival at : std::span(arrivals_.data(), arrival))
-        report_node(trie, at.node, trie.nodes[at.node].ends, at.end, scan_);
+      for (const Arrival at : std::span(arrivals_.data(), arrival)) {
+        const u32 ends = trie.nodes[at.node].ends;
+        if constexpr (kFolding == Folding::letters) is_marked_[at.index] |= ends / kCasedEnd;
+        report_node(trie, at.node, ends, at.end, scan_);
+      }
     }
     return true;
   }
@@ -87,8 +105,9 @@ class Walks {
   cpu::Scan& scan_;
   cpu::Allowance& allowance_;
   u32 reached_ = 0;
-  std::array<Walk, kMostStarts> walks_;
+  std::array<Pending, kMostStarts> walks_;
   std::array<Arrival, kMostStarts> arrivals_;
+  std::array<u32, kMostStarts> is_marked_;  // By kCasedEnd.
 };
 
 }  // namespace warpmatch::HWY_NAMESPACE

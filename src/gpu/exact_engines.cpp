@@ -29,7 +29,7 @@ Program::Launcher Program::prepare(const LiteralTable& table, Kernels kernels, S
 Program::Launcher Program::prepare(const SetTable& table, Kernels kernels, Stream& stream) {
   const Properties& properties = device_.properties();
   const auto [shape, is_shared] = filter_shape(table, properties);
-  const KeyFilter filter(table.variants, table.trie.outputs, shape, table.workshop);
+  const KeyFilter filter(table.variants, table.members, shape, table.workshop);
   LiteralSetJob common{};
   common.filter = filter.view();
   common.filter.words = upload<u32>(filter.words, stream);

@@ -84,7 +84,7 @@ std::size_t queue_words(unsigned threads) {
 }
 
 FilterShape filter_shape(const SetTable& table, const Properties& properties) {
-  const std::size_t members = table.trie.outputs.size();
+  const std::size_t members = table.members.size();
   const std::size_t shared_words =
       std::bit_floor((properties.shared_bytes_per_block / sizeof(u32)) - queue_words(filter_threads(properties)));
   const bool is_shared = members <= shared_words * tuning::kMostKeysPerSharedWord;

@@ -73,23 +73,35 @@ void read_lines(std::string_view text, const io::Input& input, bool is_dna, Patt
   }
 }
 
-// As `xxd -p`, Wireshark and debuggers print it: bytes may be parted by spaces or colons, and begin with 0x or \x.
+// Wireshark and hexdump set an offset apart by two spaces, and xxd by a colon and one.
+bool begins_with_offset(std::string_view line) {
+  const std::size_t digits = line.find_first_of(" :");
+  if (digits < 4 || digits == std::string_view::npos) return false;
+  const std::string_view next = skip_space(line.substr(digits + 1));
+  return line.substr(digits + 1).starts_with(' ') && next.substr(0, next.find(' ')).size() != digits;
+}
+
+// As tools print it: bytes may be parted by punctuation, and begin with 0x or \x.
 void read_hex(std::string_view text, const io::Input& input, PatternList& patterns) {
+  constexpr std::string_view kSeparators = " \t:,{}|";
   std::string bytes;
   for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = trim(take_pattern_line(text));
-    if (line.empty() || line.starts_with('#')) continue;
+    std::string_view line = take_pattern_line(text);
+    line = trim(line.substr(0, line.find('#')));
+    if (line.empty()) continue;
+    if (begins_with_offset(line))
+      input.refuse_at(number, "this is a dump with offsets; give the bytes alone, as `xxd -p` prints them");
     bytes.clear();
-    for (std::string_view rest = line; !rest.empty(); rest.remove_prefix(2)) {
-      if (!bytes.empty()) rest.remove_prefix(std::min(rest.find_first_not_of(" \t:"), rest.size() - 1));
+    for (std::string_view rest = line; rest.find_first_not_of(kSeparators) != std::string_view::npos;
+         rest.remove_prefix(2)) {
+      rest.remove_prefix(rest.find_first_not_of(kSeparators));
+      if (!bytes.empty() && rest.starts_with('-')) rest.remove_prefix(1);
       if (rest.starts_with("0x") || rest.starts_with("0X") || rest.starts_with("\\x")) rest.remove_prefix(2);
       const std::optional<char> byte = hex_byte(rest);
-      if (!byte) {
-        input.refuse_at(number, formatted("{} is not a pair of hex digits; for plain lines give --patterns-as lines",
-                                          quote(rest.substr(0, 2))));
-      }
+      if (!byte) input.refuse_at(number, formatted("{} is not a pair of hex digits", quote(rest.substr(0, 2))));
       bytes += *byte;
     }
+    if (bytes.empty()) input.refuse_at(number, "there are no hex digits");
     patterns.add(bytes, line);
   }
 }

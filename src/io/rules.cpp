@@ -26,6 +26,10 @@ bool is_any_of(std::string_view text, std::initializer_list<std::string_view> wo
   return std::ranges::any_of(words, [&](std::string_view word) { return is_word(text, word); });
 }
 
+bool is_action(std::string_view word) {
+  return is_any_of(word, {"alert", "block", "drop", "log", "pass", "reject", "sdrop"});
+}
+
 class RuleReader {
  public:
   RuleReader(std::string_view text, const Input& input) : rest_(text), input_(input) {}
@@ -34,14 +38,18 @@ class RuleReader {
     for (skip_blanks(); !rest_.empty(); skip_blanks()) {
       rule_line_ = line_;
       const std::string action = take_word();
-      if (is_any_of(action, {"var", "ipvar", "portvar", "config"})) {
+      const bool is_config = is_word(action, "config") && rest_of_line().find("sid:") == std::string_view::npos;
+      if (is_config ||
+          is_any_of(action, {"var", "ipvar", "portvar", "threshold", "suppress", "event_filter", "rate_filter"})) {
         skip_line();
         continue;
       }
       if (is_word(action, "include")) refuse("`include` is not followed; give each rule file with its own -f");
       if (action.empty()) refuse("a rule must begin with its action, such as alert");
+      is_in_rule_ = true;
       skip_header(action);
       read_options();
+      is_in_rule_ = false;
       add_contents(patterns);
     }
   }
@@ -61,7 +69,16 @@ class RuleReader {
     rest_.remove_prefix(skipped.size());
   }
 
-  void skip_line() { skip(rest_.find('\n')); }
+  [[nodiscard]] std::string_view rest_of_line() const { return rest_.substr(0, rest_.find('\n')); }
+
+  // A rule that one # turns off may go on after a backslash. So does a comment that ends in a Windows folder.
+  void skip_line() {
+    for (bool goes_on = true; goes_on && !rest_.empty();) {
+      goes_on = !is_in_rule_ && trim(rest_of_line()).ends_with('\\');
+      skip(rest_of_line().size() + 1);
+      goes_on = goes_on && !is_action(rest_.substr(0, rest_of_line().find_first_of(" \t")));
+    }
+  }
 
   // The next character, after any backslashes that join lines; at the end, an LF.
   char peek() {
@@ -94,11 +111,10 @@ class RuleReader {
         skip_comment("*/");
       } else if (c != '#') {
         return;
-      } else if (trim(rest_.substr(0, rest_.find('\n'))) == "#begin") {
+      } else if (trim(rest_of_line()) == "#begin") {
         skip_comment("\n#end");
       } else {
-        // A rule that one # turns off may go on after a backslash.
-        while (peek() != '\n') skip(1);
+        skip_line();
       }
     }
   }
@@ -113,7 +129,7 @@ class RuleReader {
   void skip_header(std::string_view action) {
     for (skip_blanks(); peek() != '('; skip_blanks()) {
       const std::string word = take_word();
-      if (rest_.empty() || is_any_of(word, {"alert", "block", "drop", "log", "pass", "reject", "sdrop"}) ||
+      if (rest_.empty() || is_action(word) ||
           (word.empty() && std::string_view("\";)").find(take()) != std::string_view::npos)) {
         refuse(formatted("the rule that begins with {} has no '(' before its options", quote(action)));
       }
@@ -139,11 +155,21 @@ class RuleReader {
         continue;
       }
       const std::string value = has_value ? take_value() : "";
+      expect_no_nocase(value);
       if (is_word(keyword, "protected_content")) contents_.push_back({{}, false});
       if (is_word(keyword, "nocase") && !contents_.empty()) contents_.back().letters = Case::ignored;
       if (is_word(keyword, "sid")) sid_ = trim(value);
     }
     take();
+  }
+
+  // As in `depth:4 nocase`.
+  void expect_no_nocase(std::string_view value) const {
+    value = trim(value);
+    const std::size_t space = value.find_last_of(kWhiteSpace);
+    if (space != std::string_view::npos && is_word(value.substr(space + 1), "nocase") &&
+        !trim(value.substr(0, space)).ends_with(','))
+      refuse("an option runs into nocase; is a ';' missing?");
   }
 
   // Up to its semicolon, which the last option may lack.
@@ -155,10 +181,11 @@ class RuleReader {
       const char c = take();
       if (c == ';' && !is_quoted) return value;
       if (c == '\n' && is_quoted) break;
+      // A pcre may hold a quote that is not escaped, so one before a semicolon only ever closes.
+      if (c == '"' && value.ends_with("content:"))
+        refuse("an option runs into a content; is a ';' missing, or a quote?");
+      if (c == '"') is_quoted = !is_quoted && !(peek() == ';' && !trim(value).empty());
       value += c == '\\' ? take() : c;
-      if (c == '"') is_quoted = !is_quoted;
-      if (!is_quoted && (value.ends_with(" content:") || value.ends_with("\"content:")))
-        refuse("an option runs into a content; is a ';' missing?");
       if (!is_quoted) depth += c == '(' ? 1 : c == ')' ? -1 : 0;
     }
     refuse(is_quoted ? "a quote is not closed" : "this rule has no closing ')'");
@@ -181,6 +208,7 @@ class RuleReader {
     while (!rest.empty()) {
       const std::string_view modifier = rest.substr(1, rest.find(',', 1) - 1);
       if (is_word(trim(modifier), "nocase")) content.letters = Case::ignored;
+      expect_no_nocase(modifier);
       rest.remove_prefix(1 + modifier.size());
     }
   }
@@ -227,6 +255,7 @@ class RuleReader {
   const Input& input_;
   std::size_t line_ = 1;
   std::size_t rule_line_ = 1;
+  bool is_in_rule_ = false;
   std::vector<Content> contents_;
   std::string sid_;
 };

@@ -32,10 +32,13 @@ Automaton::Sketch::Sketch(const Variants& variants, std::vector<u32> members, st
 }
 
 std::uint64_t Automaton::Sketch::bytes() const {
+  return bytes_for(states, sorted.size(), std::uint64_t{dense_states} << row_shift);
+}
+
+std::uint64_t Automaton::bytes_for(std::uint64_t states, std::uint64_t members, std::uint64_t dense_cells) {
   constexpr std::uint64_t kPerState = (4 * sizeof(u32)) + 1 + sizeof(Leap);
-  constexpr std::uint64_t kPerMember = sizeof(StateOutput) + (5 * sizeof(u32));  // With what building holds.
-  return (states * kPerState) + (sorted.size() * kPerMember) +
-         ((std::uint64_t{dense_states} << row_shift) * sizeof(u32));
+  constexpr std::uint64_t kPerMember = sizeof(StateOutput) + (5 * sizeof(u32));
+  return (states * kPerState) + (members * kPerMember) + (dense_cells * sizeof(u32));
 }
 
 // Breadth first, so that a state's failure link leads to one that is complete.
@@ -66,7 +69,7 @@ Automaton::Automaton(const Variants& variants, const Sketch& sketch)
   u32 child = children_[0] = 1;
   for (u32 state = 0; state < sketch.states; ++state, queue.pop_front()) {
     const Open open = queue.front();
-    const auto place_of = [&](u32 index) { return variants.offsets()[sorted[index]] + open.depth; };
+    const auto place_of = [&](u32 index) { return variants.spelling_offset(sorted[index]) + open.depth; };
     for (u32 first = open.first, next = first; first < open.last; first = next, ++child) {
       const u8 byte = spellings_[place_of(first)];
       while (next < open.last && spellings_[place_of(next)] == byte) ++next;

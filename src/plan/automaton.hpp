@@ -28,6 +28,9 @@ class Automaton {
 
   Automaton(const Variants& variants, const Sketch& sketch);
 
+  // With what building holds.
+  static std::uint64_t bytes_for(std::uint64_t states, std::uint64_t members, std::uint64_t dense_cells);
+
   [[nodiscard]] AutomatonView view() const {
     return view([](auto values) { return values.data(); }, spellings_);
   }

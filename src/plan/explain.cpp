@@ -33,7 +33,7 @@ std::string describe(const LiteralTable& table) {
 }
 
 std::string describe(const SetTable& table) {
-  const std::string count = patterns(table.trie.outputs.size());
+  const std::string count = patterns(table.members.size());
   const std::string walk = formatted("then a trie of {} nodes is walked", table.trie.nodes.size());
   const auto* keys = std::get_if<KeyFilter>(&table.filter);
   if (keys == nullptr)

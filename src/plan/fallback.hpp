@@ -5,7 +5,6 @@
 #pragma once
 
 #include <atomic>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -16,8 +15,8 @@ namespace warpmatch {
 
 class Fallback {
  public:
-  // The members are plain. They and the variants outlive this.
-  Fallback(const Variants& variants, std::span<const u32> members, const Workshop& workshop,
+  // The members are plain. They, the variants and the reserve outlive this.
+  Fallback(const Variants& variants, std::span<const u32> members, Reserve& reserve,
            std::size_t most_dense_states = ~0U);
 
   // Notes that a filter has wasted so many steps of a core. True if it should carry on all the same.
@@ -39,7 +38,7 @@ class Fallback {
 
   const Variants& variants_;
   std::span<const u32> members_;
-  Workshop workshop_;
+  Reserve& reserve_;
   std::size_t most_dense_states_;
   u32 shortest_ = ~0U;
   u32 longest_ = 0;
@@ -48,7 +47,8 @@ class Fallback {
   mutable std::atomic<u64> wasted_ = 0;
   mutable std::atomic<float> break_even_ = tuning::kLeastStepsPerByte;
   mutable std::atomic<std::uint64_t> bytes_ = 0;  // That they need, once that is known.
-  mutable std::mutex mutex_;
+  mutable std::atomic<int> builder_ = 0;
+  mutable std::atomic<bool> is_built_ = false;
   mutable std::vector<Automaton> automata_;
 };
 

@@ -88,12 +88,13 @@ LiteralTable::LiteralTable(const Variants& variants, std::vector<u32> group, con
     Literal& literal = entry.literal;
     literal.variant = variant;
     literal.length = variants.length(variant);
-    literal.spelling = variants.offsets()[variant];
+    literal.spelling = variants.spelling_offset(variant);
     literal.folding = variants.folding_of(variant);
     literal.is_plain = variants.is_plain(variant);
     choose_key(variants, literal);
     choose_probes(variants, entry);
-    if (literal.is_plain) entry.fallback = std::make_unique<Fallback>(variants, std::span(&variant, 1), workshop);
+    if (literal.is_plain)
+      entry.fallback = std::make_unique<Fallback>(variants, std::span(&variant, 1), *workshop.reserve);
   }
 }
 

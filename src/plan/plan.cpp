@@ -55,6 +55,9 @@ Plan::Plan(const PatternList& patterns, SearchOptions search_options)
     gpu_groups.push_back(is_shared ? cpu_groups.back() : build(assignment.on_gpu, assignment));
     nanoseconds_per_byte += assignment.nanoseconds_per_byte;
   }
+  // Automata that may never be needed get at most half of what is left.
+  reserve.granted =
+      budget.allows(bytes + (2 * reserve.wanted)) ? reserve.wanted : subtract_to_zero(budget.limit(), bytes) / 2;
 }
 
 // The byte after the last end tells a CR in a line from that of a CRLF. The symbol beyond each margin covers a code
@@ -72,7 +75,7 @@ std::shared_ptr<const Group> Plan::build(Engine engine, const Assignment& assign
     return std::make_shared<const Group>(std::move(table));
   };
   const std::vector<u32>& members = assignment.members;
-  const Workshop workshop{budget, bytes, options.resources.threads};
+  const Workshop workshop{budget, bytes, options.resources.threads, &reserve};
   if (engine == Engine::literal)
     return keep(LiteralTable(variants, members, workshop), LiteralTable::bytes_needed(members.size()));
   if (engine == Engine::literal_set || engine == Engine::shuffle) {

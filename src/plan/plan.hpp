@@ -54,10 +54,13 @@ struct Plan {
   // How far beyond its end the walk from a minus strand's PAM can read.
   [[nodiscard]] u32 pam_reach() const { return has_pam() ? 2 * most_gaps() : 0; }
   [[nodiscard]] Margins margins() const;
+  // Of the budget, that workers may not use.
+  [[nodiscard]] std::uint64_t bytes_claimed() const { return bytes + reserve.granted; }
 
   SearchOptions options;
   MemoryBudget budget;
   Variants variants;
+  Reserve reserve;  // For automata.
   std::vector<std::shared_ptr<const Group>> cpu_groups;
   std::vector<std::shared_ptr<const Group>> gpu_groups;
   Narrowing narrowing = Narrowing::never;

@@ -14,9 +14,10 @@ std::variant<ShuffleFilter, KeyFilter> filter_for(const SetTable& table, std::sp
 
 }  // namespace
 
-SetTable::SetTable(const Variants& all, std::span<const u32> members, bool uses_shuffles, Workshop allowed)
+SetTable::SetTable(const Variants& all, std::vector<u32> group, bool uses_shuffles, Workshop allowed)
     : variants(all),
       workshop(allowed),
+      members(std::move(group)),
       shortest(variants.shortest_of(members)),
       trie(variants, members, shortest, workshop),
       filter(filter_for(*this, members, uses_shuffles)) {
@@ -25,17 +26,21 @@ SetTable::SetTable(const Variants& all, std::span<const u32> members, bool uses_
   if ((keys != nullptr ? keys->shape.length : ShuffleFilter::kMaxProbes) < whole.length)
     second_filter.emplace(variants, members, whole, workshop.after(bytes()));
   workshop = workshop.after(bytes());
-  fallback = std::make_unique<Fallback>(variants, trie.outputs, workshop);
+  fallback = std::make_unique<Fallback>(variants, members, *workshop.reserve);
 }
 
 std::uint64_t SetTable::bytes() const {
   const auto* keys = std::get_if<KeyFilter>(&filter);
-  return trie.bytes() + (keys != nullptr ? keys->bytes() : 0) + (second_filter ? second_filter->bytes() : 0);
+  return std::span(members).size_bytes() + trie.bytes() + (keys != nullptr ? keys->bytes() : 0) +
+         (second_filter ? second_filter->bytes() : 0);
 }
 
 AutomatonTable::AutomatonTable(const Variants& variants, std::vector<u32> group, std::size_t most_dense_states,
                                const Workshop& workshop)
-    : members(std::move(group)), fallback(std::make_unique<Fallback>(variants, members, workshop, most_dense_states)) {
+    : members(std::move(group)),
+      reserve(std::make_unique<Reserve>()),
+      fallback(std::make_unique<Fallback>(variants, members, *reserve, most_dense_states)) {
+  reserve->granted = subtract_to_zero(workshop.budget.limit(), workshop.used);
   std::ignore = fallback->automata();
 }
 

@@ -16,12 +16,13 @@ namespace warpmatch {
 // A filter finds the possible starts, a trie is walked from each, and automata take over if that stops paying.
 struct SetTable {
   // The members are plain.
-  SetTable(const Variants& all, std::span<const u32> members, bool uses_shuffles, Workshop allowed);
+  SetTable(const Variants& all, std::vector<u32> group, bool uses_shuffles, Workshop allowed);
 
   [[nodiscard]] std::uint64_t bytes() const;
 
   const Variants& variants;
   Workshop workshop;  // What is left of it.
+  std::vector<u32> members;
   u32 shortest;
   Trie trie;
   std::variant<ShuffleFilter, KeyFilter> filter;  // A CPU's. Each GPU makes one that fits it.
@@ -35,6 +36,7 @@ struct AutomatonTable {
                  const Workshop& workshop);
 
   std::vector<u32> members;
+  std::unique_ptr<Reserve> reserve;  // Of its own, since they are built at once.
   std::unique_ptr<const Fallback> fallback;
 };
 

@@ -12,6 +12,12 @@ namespace {
 constexpr u32 kMostNarrowChildren = 8;
 constexpr std::size_t kNodeBytes = sizeof(TrieNode) + sizeof(u32);
 
+constexpr u32 kMark = 1U << 31;  // On a cased variant, as it stands in the first trie.
+
+// Items sort into a node's variants, its marks, and then its children by their bytes.
+constexpr u32 kMarkDigit = 1;
+constexpr u32 kFirstByteDigit = 2;
+
 struct Item {
   u32 digit;
   u32 spelling;
@@ -109,14 +115,18 @@ class Grower {
     node.length = depth - subtrie.depth;
     node.spelling = some.front().spelling + subtrie.depth;
     node.label = load_word(spellings_ + node.spelling) & first_bytes(kStepBytes);
+    u32 marks = 0;
     for (Item& item : some) {
-      item.digit = item.length == depth ? 0 : 1U + spellings_[item.spelling + depth];
+      item.digit = item.length > depth ? kFirstByteDigit + spellings_[item.spelling + depth] : item.variant / kMark;
       node.ends += item.digit == 0 ? 1 : 0;
+      marks += item.digit == kMarkDigit ? 1 : 0;
     }
-    if (node.ends < some.size()) {
-      sort(some, 0, 257);
+    const u32 ended = node.ends + marks;
+    if (node.ends < some.size()) sort(some, 0, kFirstByteDigit + 256);
+    if (marks > 0) node.ends |= kCasedEnd;
+    if (ended < some.size()) {
       // The children of a large node are left for all threads to share.
-      branch(node, {0, subtrie.first + node.ends, subtrie.last, depth + 1},
+      branch(node, {0, subtrie.first + ended, subtrie.last, depth + 1},
              some.size() > tuning::kPatternsPerSlice ? deferred_ : pending_);
     }
     nodes_[subtrie.node] = node;
@@ -133,7 +143,9 @@ class Grower {
     nodes_.resize(nodes_.size() + count);
     first_outputs_.resize(nodes_.size());
 
-    const auto byte_of = [&](u32 rank) { return site_.items[list[list.size() - count + rank].first].digit - 1; };
+    const auto byte_of = [&](u32 rank) {
+      return site_.items[list[list.size() - count + rank].first].digit - kFirstByteDigit;
+    };
     if (count <= kMostNarrowChildren) {
       for (u32 rank = 0; rank < kMostNarrowChildren; ++rank)
         node.branches |= u64{byte_of(rank < count ? rank : 0)} << (8 * rank);
@@ -186,9 +198,11 @@ std::vector<u32> distribute(Site& site, const Variants& variants, std::span<cons
   const std::size_t parts = site.nodes / roots_per_part;
   const int part_shift = std::countr_zero(roots_per_part);
   const auto item_of = [&](u32 variant) {
-    const u32 spelling = variants.offsets()[variant];
-    const u32 root = root_of(shape, load_word(shape.spellings + spelling));
-    return Item{root + (variants.is_cased(variant) ? shape.cased_roots : 0), spelling, variants.length(variant),
+    const bool is_mark = variant >= kMark;
+    const u32 number = variant & ~kMark;
+    const u32 spelling = is_mark ? variants.offsets()[number] : variants.spelling_offset(number);
+    const u32 first_root = !is_mark && variants.is_cased(number) ? shape.cased_roots : 0;
+    return Item{first_root + root_of(shape, load_word(shape.spellings + spelling)), spelling, variants.length(number),
                 variant};
   };
   std::vector places(Workshop::slices_of(members.size()), std::vector<u32>(parts));
@@ -212,10 +226,18 @@ std::vector<u32> distribute(Site& site, const Variants& variants, std::span<cons
 }  // namespace
 
 Trie::Trie(const Variants& variants, std::span<const u32> members, u32 shortest, const Workshop& workshop) {
+  std::vector<u32> with_marks;
+  for (const u32 variant : members) {
+    if (variants.is_cased(variant)) with_marks.push_back(variant | kMark);
+  }
+  const bool has_cased = !with_marks.empty();
+  if (has_cased) {
+    with_marks.insert(with_marks.end(), members.begin(), members.end());
+    members = with_marks;
+  }
   const std::size_t count = members.size();
   const auto slots = static_cast<u32>(std::bit_ceil(std::max(count, tuning::kLeastTrieRoots)));
   const u32 roots = std::max(std::min(slots, tuning::kAmpleTrieRoots), slots / 4);
-  const bool has_cased = std::ranges::any_of(members, [&](u32 variant) { return variants.is_cased(variant); });
   shape.spellings = variants.view().spellings;
   shape.key_mask = up_to_bytes(shortest);
   shape.root_shift = 64 - static_cast<u32>(std::countr_zero(roots));

@@ -127,6 +127,7 @@ constexpr std::size_t kResidentBytesInFlight = kGiB;  // Sets the number of thre
 
 // Buffers.
 constexpr std::size_t kHitBuffer = 256 * kKiB;    // In ends.
+constexpr std::size_t kRescannedPerEnd = 4;       // Each part of a range that is split begins a pattern's length early.
 constexpr std::size_t kPrefetchBytes = 4 * kKiB;  // A core's own prefetcher stops at each page [words].
 constexpr std::size_t kLeastWorkerBytes = 512 * kKiB;
 constexpr std::size_t kParcelBytes = kMiB;

@@ -120,8 +120,11 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options)
     if (has_cased) spell_cased(text, patterns.ignores_case(index));
   }
   take_census();
+  if (has_cased) {
+    spellings_.insert(spellings_.begin(), symbols_.begin(), symbols_.end());
+    spellings_.resize(spellings_.size() + kSpellingPadding, 0);
+  }
   symbols_.resize(symbols_.size() + kSpellingPadding, 0);
-  if (has_cased) spellings_.resize(symbols_.size(), 0);
   if (is_dna_ && options.max_errors == 0) spell_bases();
 }
 
@@ -137,7 +140,7 @@ bool Variants::is_plain(u32 variant) const {
 
 void Variants::spell_cased(std::string_view pattern, bool ignores_case) {
   cased_.push_back(!ignores_case && std::ranges::any_of(pattern, is_letter));
-  for (const char byte : pattern) spellings_.push_back(static_cast<u8>(ignores_case ? to_upper(byte) : byte));
+  spellings_.insert(spellings_.end(), pattern.begin(), pattern.end());
 }
 
 void Variants::spell_bases() {

@@ -41,7 +41,8 @@ class Variants {
     return has_two_strands_ && variant % 2 == 1 ? Strand::reverse : first_strand_;
   }
 
-  // Both end in kSpellingPadding. They are the same bytes, unless the variants are DNA or some are cased.
+  // Both end in kSpellingPadding. The spellings are the symbols, as letters under DNA; and if some variants are cased,
+  // then again with their own case.
   [[nodiscard]] std::span<const u8> symbols() const { return symbols_; }
   [[nodiscard]] std::span<const u8> spellings() const { return spellings_.empty() ? symbols_ : spellings_; }
   [[nodiscard]] std::span<const u32> offsets() const { return offsets_; }
@@ -53,8 +54,11 @@ class Variants {
 
   // Whether each of its symbols is one letter, so that it has a spelling. Under DNA, only exact search spells them.
   [[nodiscard]] bool is_plain(u32 variant) const;
+  [[nodiscard]] u32 spelling_offset(u32 variant) const {
+    return offsets_[variant] + (is_cased(variant) ? offsets_.back() : 0);
+  }
   [[nodiscard]] std::string_view spelling(u32 variant) const {
-    return {reinterpret_cast<const char*>(spellings().data()) + offsets_[variant], length(variant)};
+    return {reinterpret_cast<const char*>(spellings().data()) + spelling_offset(variant), length(variant)};
   }
   // A cased variant minds case among others that do not. Its symbols ignore case all the same, so an engine that reads
   // them finds too much.
@@ -73,8 +77,8 @@ class Variants {
   [[nodiscard]] bool can_match(u8 byte) const { return is_matched_[byte]; }
 
   [[nodiscard]] ByteTest test_at(u32 variant, u32 offset) const {
-    const u32 at = offsets_[variant] + offset;
-    return is_cased(variant) ? ByteTest{0xFF, spellings_[at]} : tests_[symbols_[at]];
+    return is_cased(variant) ? ByteTest{0xFF, spellings_[spelling_offset(variant) + offset]}
+                             : tests_[(*this)[variant][offset]];
   }
   [[nodiscard]] u32 longest_key() const { return is_dna_ ? kMaxFoldedKeyLength : kMaxKeyLength; }
   // How often each symbol occurs in the variants.

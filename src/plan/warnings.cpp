@@ -38,6 +38,16 @@ bool are_longer_than_window(const PatternList& patterns, const SearchOptions& op
   });
 }
 
+// Rule files often begin with a long comment.
+bool are_whole_rules(const PatternList& patterns) {
+  constexpr std::size_t kSample = 1000;
+  for (std::size_t index = 0; index < std::min(patterns.size(), kSample) && !patterns.is_binary(); ++index) {
+    const std::string_view text = trim(patterns.text(index));
+    if (text.ends_with(";)") || text.ends_with("; )")) return text.find("sid:") != std::string_view::npos;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<std::string> warnings_for(const PatternList& patterns, const SearchOptions& options) {
@@ -47,6 +57,8 @@ std::vector<std::string> warnings_for(const PatternList& patterns, const SearchO
     warnings.push_back(formatted("every pattern already ends in the PAM {}; give guides without it", options.pam));
   if (are_longer_than_window(patterns, options))
     warnings.emplace_back("the window is too short for every pattern, so nothing can be found");
+  if (are_whole_rules(patterns))
+    warnings.emplace_back("the patterns look like whole rules; give --patterns-as snort to search for their contents");
   // Headers such as `>guide 1` and `>guide 2` come one after another.
   for (std::size_t index = 1; index < patterns.size(); ++index) {
     if (patterns.name(index) == patterns.name(index - 1) && patterns.text(index) != patterns.text(index - 1)) {

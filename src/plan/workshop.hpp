@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 
 #include "base/memory_budget.hpp"
@@ -10,13 +11,26 @@
 
 namespace warpmatch {
 
+// The part of the budget that is set aside for tables which are built only if a text needs them.
+struct Reserve {
+  std::uint64_t wanted = 0;  // Enough for them all.
+  std::uint64_t granted = 0;
+  std::atomic<std::uint64_t> taken = 0;
+
+  [[nodiscard]] bool take(std::uint64_t bytes) {
+    if (taken.fetch_add(bytes) + bytes <= granted) return true;
+    taken -= bytes;
+    return false;
+  }
+};
+
 struct Workshop {
   MemoryBudget budget;
   std::uint64_t used;  // Of the budget, by other tables.
   unsigned threads;    // 0: the cores this process may use.
+  Reserve* reserve;
 
-  [[nodiscard]] Workshop after(std::uint64_t bytes) const { return {budget, used + bytes, threads}; }
-  [[nodiscard]] bool allows(std::uint64_t bytes) const { return budget.allows(used + bytes); }
+  [[nodiscard]] Workshop after(std::uint64_t bytes) const { return {budget, used + bytes, threads, reserve}; }
   void require(std::uint64_t bytes) const { budget.require(used + bytes, "the patterns' tables"); }
 
   template <class Body>

@@ -31,18 +31,19 @@ Sizes::Sizes(const Plan& plan)
       resident_chunk(
           chunk_size(plan, tuning::kResidentWorkFactor, tuning::kResidentChunk, tuning::kLeastResidentChunk)),
       resident_count_chunk(chunk_size(plan, tuning::kGpuWorkFactor, tuning::kResidentCountChunk)),
-      hit_buffer(plan.options.overrides.hit_buffer != 0 ? std::min(plan.options.overrides.hit_buffer, kMaxEnds)
-                                                        : tuning::kHitBuffer),
+      hit_buffer(plan.options.overrides.hit_buffer != 0
+                     ? std::min(plan.options.overrides.hit_buffer, kMaxEnds)
+                     : std::max(tuning::kHitBuffer, plan.variants.longest() / tuning::kRescannedPerEnd)),
       parcel(tuning::kParcelBytes) {
   const Overrides& forced = plan.options.overrides;
   const std::size_t least_chunk = std::max(tuning::kLeastChunk, plan.margins().lead);
-  for (bool shrunk = true; shrunk && !plan.budget.allows(plan.bytes + bytes_per_worker(plan));) {
+  for (bool shrunk = true; shrunk && !plan.budget.allows(plan.bytes_claimed() + bytes_per_worker(plan));) {
     shrunk = shrink(gpu_chunk, least_chunk, forced.chunk_size);
     shrunk |= shrink(hit_buffer, kKiB, forced.hit_buffer);
     shrunk |= shrink(parcel, tuning::kLeastChunk);
     cpu_chunk = std::min(cpu_chunk, gpu_chunk);
   }
-  plan.budget.require(plan.bytes + bytes_per_worker(plan), "the search");
+  plan.budget.require(plan.bytes_claimed() + bytes_per_worker(plan), "the search");
 }
 
 // Two chunks are under way when a worker feeds a GPU.
@@ -62,7 +63,8 @@ unsigned Sizes::workers(const Plan& plan, Detail detail) const {
   const bool aligns = plan.has_gaps() && (detail >= Detail::positions || plan.has_pam());
   const std::uint64_t table = aligns ? Diagonals::cells_to_align(plan.options.max_errors) * sizeof(int) : 0;
   const unsigned asked = plan.options.resources.threads;
-  const std::uint64_t that_fit = subtract_to_zero(plan.budget.limit(), plan.bytes) / (bytes_per_worker(plan) + table);
+  const std::uint64_t that_fit =
+      subtract_to_zero(plan.budget.limit(), plan.bytes_claimed()) / (bytes_per_worker(plan) + table);
   return static_cast<unsigned>(std::clamp<std::uint64_t>(that_fit, 1, asked != 0 ? asked : usable_cores()));
 }
 

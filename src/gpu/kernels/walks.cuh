@@ -71,7 +71,8 @@ class Walks {
       const u32 node = is_at_the_top ? first_root_ + root_of(job_.trie, word) : walk_.node;
       walk_.node = node;
       taken = step(job_.trie, walk_, word, job_.scan.range);
-      if (taken.ends != 0) report_node(job_.trie, node, taken.ends, taken.end, reporter_);
+      cased_roots_ |= taken.ends >= kCasedEnd ? job_.trie.cased_roots : 0;
+      if ((taken.ends & ~kCasedEnd) != 0) report_node(job_.trie, node, taken.ends, taken.end, reporter_);
     }
     for (u32 lanes = __ballot_sync(kAllLanes, taken.is_in_long_label); lanes != 0 && !has_lost(); lanes &= lanes - 1) {
       const bool agrees = finish_label(lowest_bit(lanes));
@@ -79,7 +80,8 @@ class Walks {
     }
     if (!taken.goes_on) {
       walk_ = {kAtTheTop, 0, 0};
-      if (kFolding == Folding::letters && starts_ != 0) first_root_ ^= job_.trie.cased_roots;
+      if (kFolding == Folding::letters) first_root_ = cased_roots_;
+      cased_roots_ = 0;
       if (first_root_ == 0) starts_ &= starts_ - 1;
     }
     idle_ = __ballot_sync(kAllLanes, starts_ == 0);
@@ -115,7 +117,8 @@ class Walks {
   // This lane's block. The walk is from its lowest start.
   u32 first_start_ = 0;
   u32 starts_ = 0;
-  u32 first_root_ = 0;  // Of the trie that it is in.
+  u32 first_root_ = 0;   // Of the trie that it is in.
+  u32 cased_roots_ = 0;  // Once it has met kCasedEnd.
   Walk walk_{kAtTheTop, 0, 0};
 };
 
