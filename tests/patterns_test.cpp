@@ -112,7 +112,7 @@ TEST(RuleFiles, AMalformedRuleIsNamedWithItsLine) {
            {R"(alert tcp any any -> any any content:"a"; sid:2;))", "no '('"},
            {"some words", "no '('"},
            {"include other.rules", "its own -f"}}) {
-    const auto read = [&, text = good + "\n" + rule + "\n" + good] { patterns_in("p.rules", text); };
+    const auto read = [&, text = formatted("{0}\n{1}\n{0}", good, rule)] { patterns_in("p.rules", text); };
     EXPECT_TRUE(is_refused(ErrorKind::input, "p.rules: line 3: ", read)) << rule;
     EXPECT_TRUE(is_refused(ErrorKind::input, words, read)) << rule;
   }

@@ -109,7 +109,9 @@ class AutomatonRun {
   }
 
  private:
-  WM_INLINE u32 after(u32 state, u32 byte) const { return next_state(automaton_, state, automaton_.class_of[byte]); }
+  [[nodiscard]] WM_INLINE u32 after(u32 state, u32 byte) const {
+    return next_state(automaton_, state, automaton_.class_of[byte]);
+  }
 
   WM_INLINE void take_bytes(u32 to, bool reports) {
     const u32 first_state = state_;

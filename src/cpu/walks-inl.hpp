@@ -53,7 +53,7 @@ class Walks {
     u32 index;
   };
 
-  std::span<const u32> marked(std::span<u32> starts) const {
+  [[nodiscard]] std::span<const u32> marked(std::span<u32> starts) const {
     std::size_t count = 0;
     for (std::size_t index = 0; index < starts.size(); count += is_marked_[index++]) starts[count] = starts[index];
     return starts.first(count);

@@ -11,17 +11,18 @@ namespace {
 
 class CaptureParser final : public Parser {
  public:
+  explicit CaptureParser(std::string file_name) : blocks_(std::move(file_name)) {}
+
   [[nodiscard]] Layout layout() const override { return Layout::numbered; }
 
   Parsed parse(const Piece& piece, Chunk& chunk) override {
     std::vector<std::string_view> payloads;
     piece.in_order([&] {
       if (is_damaged_) throw Abandoned{};
-      if (!blocks_) blocks_.emplace(std::string(piece.file_name));
       try {
         read(piece.view(), chunk, payloads);
         if (piece.last)
-          blocks_->finish(!head_.empty() || passed_ < block_.size, passed_ < block_.size && block_.is_packet);
+          blocks_.finish(!head_.empty() || passed_ < block_.size, passed_ < block_.size && block_.is_packet);
       } catch (const Error&) {
         is_damaged_ = true;
         chunk.damage = std::current_exception();
@@ -55,10 +56,10 @@ class CaptureParser final : public Parser {
   bool begin_block(std::string_view bytes) {
     constexpr std::size_t kUsualHeaders = 256;
     const std::size_t held = head_.size();
-    std::optional<CaptureBlock> block = held == 0 ? blocks_->read(bytes) : std::nullopt;
+    std::optional<CaptureBlock> block = held == 0 ? blocks_.read(bytes) : std::nullopt;
     while (!block && head_.size() < held + bytes.size()) {
       head_ += bytes.substr(head_.size() - held, std::max(head_.size(), kUsualHeaders));
-      block = blocks_->read(head_);
+      block = blocks_.read(head_);
     }
     if (!block) return false;
     block_ = *block;
@@ -67,7 +68,7 @@ class CaptureParser final : public Parser {
     return true;
   }
 
-  std::optional<CaptureBlocks> blocks_;
+  CaptureBlocks blocks_;
   CaptureBlock block_{0};
   std::size_t passed_ = 0;  // Bytes of it.
   std::string head_;        // Of the next block, from earlier pieces.
@@ -76,6 +77,8 @@ class CaptureParser final : public Parser {
 
 }  // namespace
 
-std::unique_ptr<Parser> make_capture_parser() { return std::make_unique<CaptureParser>(); }
+std::unique_ptr<Parser> make_capture_parser(const std::string& file_name) {
+  return std::make_unique<CaptureParser>(file_name);
+}
 
 }  // namespace warpmatch::io

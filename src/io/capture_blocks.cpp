@@ -10,13 +10,11 @@
 namespace warpmatch::io {
 namespace {
 
-enum BlockType : std::uint32_t {
-  kInterfaceBlock = 1,
-  kOldPacketBlock = 2,
-  kSimplePacketBlock = 3,
-  kPacketBlock = 6,
-  kSectionBlock = 0x0A0D0D0A,
-};
+constexpr std::uint32_t kInterfaceBlock = 1;
+constexpr std::uint32_t kOldPacketBlock = 2;
+constexpr std::uint32_t kSimplePacketBlock = 3;
+constexpr std::uint32_t kPacketBlock = 6;
+constexpr std::uint32_t kSectionBlock = 0x0A0D0D0A;
 
 constexpr std::size_t kLengthBytes = 4;
 constexpr std::size_t kLeastBlock = 12;

@@ -11,12 +11,12 @@ namespace {
 // Below this a file is read to its real end, because those in /proc and /sys misstate their size.
 constexpr std::uint64_t kLeastParallelBytes = 64 * kKiB;
 
-std::unique_ptr<Parser> make_parser(InputFormat format) {
-  switch (format) {
+std::unique_ptr<Parser> make_parser(const Input& input) {
+  switch (input.format) {
     case InputFormat::raw: return make_raw_parser();
     case InputFormat::fasta: return make_fasta_parser();
     case InputFormat::fastq: return make_fastq_parser();
-    case InputFormat::pcap: return make_capture_parser();
+    case InputFormat::pcap: return make_capture_parser(input.file->name());
     default: return make_lines_parser();
   }
 }
@@ -26,7 +26,7 @@ bool has_starts(Layout layout) { return layout == Layout::named || layout == Lay
 }  // namespace
 
 FileSource::FileSource(Input& input, Margins margins)
-    : file_(input.file), stream_(std::move(input.stream)), parser_(make_parser(input.format)), margins_(margins) {
+    : file_(input.file), stream_(std::move(input.stream)), parser_(make_parser(input)), margins_(margins) {
   if (!stream_) fail(ErrorKind::request, "{}: a File can be searched only once", file_->name());
   size_ = remaining_ = stream_->remaining().value_or(kUnknown);
   is_parallel_ = !input.compressed && file_->remaining().value_or(0) >= kLeastParallelBytes;

@@ -25,16 +25,15 @@ constexpr std::array kLinks{
 // USB, Bluetooth, CAN, D-Bus and netlink, which `dumpcap` records beside the network's interfaces.
 constexpr std::array<std::uint32_t, 11> kLinksWithoutIp{186, 189, 220, 249, 187, 201, 251, 254, 227, 231, 253};
 
-enum Protocol : std::uint8_t {
-  kHopByHop = 0,
-  kTcp = 6,
-  kUdp = 17,
-  kRouting = 43,
-  kFragment = 44,
-  kAuthentication = 51,
-  kDestinationOptions = 60,
-  kNoProtocol = 59,
-};
+// IP protocols.
+constexpr std::size_t kHopByHop = 0;
+constexpr std::size_t kTcp = 6;
+constexpr std::size_t kUdp = 17;
+constexpr std::size_t kRouting = 43;
+constexpr std::size_t kFragment = 44;
+constexpr std::size_t kAuthentication = 51;
+constexpr std::size_t kDestinationOptions = 60;
+constexpr std::size_t kNoProtocol = 59;
 
 class Dissector {
  public:
@@ -44,7 +43,7 @@ class Dissector {
     at_ = link.header;
     const bool is_ip = link.ether_type == kNoEtherType || skip_to_ip(two_bytes(link.ether_type));
     const std::size_t version = is_ip ? byte(at_) >> 4 : 0;
-    const std::size_t protocol = version == 4 ? skip_ipv4() : version == 6 ? skip_ipv6() : std::size_t{kNoProtocol};
+    const std::size_t protocol = version == 4 ? skip_ipv4() : version == 6 ? skip_ipv6() : kNoProtocol;
     const bool has_payload = skip_transport(skip_extensions(protocol, version)) && at_ < end_;
     if (needs_more_) return {};
     return has_payload ? Payload{at_, end_} : Payload{};
@@ -94,7 +93,7 @@ class Dissector {
     const std::size_t protocol = byte(at_ + 9);
     limit(at_, two_bytes(at_ + 2));
     at_ += header;
-    return header < kLeastHeader || is_later_fragment ? std::size_t{kNoProtocol} : protocol;
+    return header < kLeastHeader || is_later_fragment ? kNoProtocol : protocol;
   }
 
   std::size_t skip_ipv6() {

@@ -78,6 +78,6 @@ std::unique_ptr<Parser> make_raw_parser();
 std::unique_ptr<Parser> make_lines_parser();
 std::unique_ptr<Parser> make_fasta_parser();
 std::unique_ptr<Parser> make_fastq_parser();
-std::unique_ptr<Parser> make_capture_parser();
+std::unique_ptr<Parser> make_capture_parser(const std::string& file_name);
 
 }  // namespace warpmatch::io

@@ -73,7 +73,7 @@ std::string describe(const SeedTable& table) {
       shape.stride > 1 ? formatted(" (looked up at one position in {})", shape.stride) : "", table.choice.candidates);
 }
 
-std::string describe(const Group& group) {
+std::string describe_group(const Group& group) {
   return std::visit([](const auto& table) { return describe(table); }, group);
 }
 
@@ -84,7 +84,8 @@ std::string explain(const Plan& plan) {
   for (std::size_t i = 0; i < plan.cpu_groups.size(); ++i) {
     const Group& on_cpu = *plan.cpu_groups[i];
     const Group& on_gpu = *plan.gpu_groups[i];
-    text += formatted("engine: {}{}\n", describe(on_cpu), &on_cpu != &on_gpu ? "; on a GPU, " + describe(on_gpu) : "");
+    text += formatted("engine: {}{}\n", describe_group(on_cpu),
+                      &on_cpu != &on_gpu ? "; on a GPU, " + describe_group(on_gpu) : "");
   }
   if (plan.options.max_errors > 0) {
     text += plan.options.overrides.engine == "auto"

@@ -17,7 +17,7 @@ ShuffleFilter::ShuffleFilter(const Variants& variants, std::span<const u32> memb
   for (const u32 variant : members) {
     for (const u32 offset : offsets) frequencies[offset] += variants.frequency(variants[variant][offset]);
   }
-  std::ranges::stable_sort(offsets, {}, [&](u32 offset) { return frequencies[offset]; });
+  std::ranges::sort(offsets, {}, [&](u32 offset) { return std::pair(frequencies[offset], offset); });
 
   // Patterns that are alike share a bucket, which then allows few bytes that none of them has.
   std::vector<u32> sorted(members.begin(), members.end());

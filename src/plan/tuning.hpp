@@ -9,8 +9,7 @@
 namespace warpmatch::tuning {
 
 // Choice of engine.
-constexpr std::size_t kMostGpuLiterals =
-    4;  // More are faster as a set, as are fewer that it can sample [exact-engines].
+constexpr std::size_t kMostGpuLiterals = 4;  // More are faster as a set, as are fewer that it can sample [word-sets].
 constexpr unsigned kLongestGpuLiteral = 64;  // Bounds the time that a position can cost.
 constexpr std::size_t kMostForShuffles = 32;
 constexpr std::size_t kMostShortForShuffles = 48;  // Where patterns are too short for a hashed filter to sample.

@@ -27,9 +27,9 @@ u32 insert(TextbookTable& table, std::span<const u8> symbols) {
 // For each byte, the distance from its last match among the symbols to the place just after them.
 void append_shifts(TextbookTable& table, PatternView patterns, std::span<const u8> symbols) {
   for (std::size_t byte = 0; byte < kRowCells; ++byte) {
-    const auto found = std::find_if(symbols.rbegin(), symbols.rend(),
-                                    [&](u8 symbol) { return matches(patterns, static_cast<u8>(byte), symbol); });
-    table.rows.push_back(static_cast<u32>(found - symbols.rbegin()) + 1);
+    std::size_t through = symbols.size();
+    while (through > 0 && !matches(patterns, static_cast<u8>(byte), symbols[through - 1])) --through;
+    table.rows.push_back(static_cast<u32>(symbols.size() - through) + 1);
   }
 }
 
