@@ -87,7 +87,7 @@ TEST(RuleFiles, GiveEachContentThatIsNotNegated) {
        {"1.1=a", "2.1=b"}},
       {R"(alert tcp (pcre:"/["']/i"; content:"a"; pcre:"/[^"]+/R"; content:";"; sid:1;))", {"1.1=a", "1.2=;"}},
       {"alert tcp ( \\\n# content:\"x\"; \\\n content:\"a\"; sid:1;)", {"1.1=a"}},
-      {"alert tcp (reference:url,a.org/b_(c)#d; content:\"a\"; sid:1;)", {"1.1=a"}}};
+      {"alert tcp (msg:\"bad content:\"; reference:url,a.org/b_(c)#d; content:\"a\"; sid:1;)", {"1.1=a"}}};
   for (const auto& [rules, contents] : cases) EXPECT_EQ(patterns_in("p.rules", rules), contents) << rules;
 }
 

@@ -1,6 +1,5 @@
 // The part of Program that prepares and launches the exact engines.
 #include <algorithm>
-#include <bit>
 
 #include "gpu/engines.hpp"
 #include "plan/tuning.hpp"

@@ -181,10 +181,13 @@ class RuleReader {
       const char c = take();
       if (c == ';' && !is_quoted) return value;
       if (c == '\n' && is_quoted) break;
-      // A pcre may hold a quote that is not escaped, so one before a semicolon only ever closes.
-      if (c == '"' && value.ends_with("content:"))
-        refuse("an option runs into a content; is a ';' missing, or a quote?");
-      if (c == '"') is_quoted = !is_quoted && !(peek() == ';' && !trim(value).empty());
+      if (c == '"') {
+        // A pcre may hold a quote that is not escaped, so one before a semicolon only ever closes.
+        const bool is_last = peek() == ';' && !trim(value).empty();
+        if (!is_last && value.ends_with("content:"))
+          refuse("an option runs into a content; is a ';' missing, or a quote?");
+        is_quoted = !is_quoted && !is_last;
+      }
       value += c == '\\' ? take() : c;
       if (!is_quoted) depth += c == '(' ? 1 : c == ')' ? -1 : 0;
     }

@@ -1,6 +1,5 @@
 // Which exact engine takes which variants. Each group is a pass over the text, with the keys of its shortest member.
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "plan/planner.hpp"
@@ -24,19 +23,15 @@ std::vector<std::vector<u32>> group_by_length(const Variants& variants, std::spa
   std::vector<std::vector<u32>> by_key(longest_key + 1);
   for (const u32 variant : members) by_key[std::min(variants.length(variant), longest_key)].push_back(variant);
   std::vector<std::vector<u32>> groups;
-  double chance = 0;  // That a position has some key of the last group's length.
-  double passing = 0;
+  double chance = 0;  // That a position has a given key of the last group's length.
   for (u32 length = 1; length <= longest_key; ++length) {
     if (by_key[length].empty()) continue;
     const auto count = static_cast<double>(by_key[length].size());
     const double own_chance = std::pow(variants.match_chance(), length);
-    if (groups.empty() ||
-        std::min(passing + (count * chance), 1.0) - passing - (count * own_chance) > tuning::kMostMergedPassRate) {
+    if (groups.empty() || count * (chance - own_chance) > tuning::kMostMergedPassRate) {
       groups.emplace_back();
       chance = own_chance;
-      passing = 0;
     }
-    passing = std::min(passing + (count * chance), 0.5);
     groups.back().insert(groups.back().end(), by_key[length].begin(), by_key[length].end());
   }
   return groups;
@@ -49,11 +44,8 @@ Assignment assign_set(const Variants& variants, std::vector<u32> members) {
   const Engine set = suits_shuffles ? Engine::shuffle : Engine::literal_set;
   const Engine on_cpu = members.size() == 1 ? Engine::literal : set;
   const Engine on_gpu = is_handful(variants, members) && (is_short || members.size() == 1) ? Engine::literal : set;
-  return {std::move(members),
-          on_cpu,
-          on_gpu,
-          {},
-          on_cpu == Engine::literal_set ? tuning::kKeyFilterCost : tuning::kLiteralCost};
+  const double cost = on_cpu == Engine::literal_set ? tuning::kKeyFilterCost : tuning::kLiteralCost;
+  return {std::move(members), on_cpu, on_gpu, {}, cost};
 }
 
 }  // namespace

@@ -90,6 +90,8 @@ std::shared_ptr<const Group> Plan::build(Engine engine, const Assignment& assign
   }
   costs_are_low |= variants.has_cased();
   if (engine < Engine::myers) {
+    static_assert(static_cast<int>(Engine::quick_search) - static_cast<int>(Engine::brute_force) ==
+                  static_cast<int>(Textbook::quick_search));
     const auto method = static_cast<Textbook>(static_cast<int>(engine) - static_cast<int>(Engine::brute_force));
     TextbookTable table(method, variants.view(), members, [&](std::uint64_t size) { workshop.require(size); });
     const std::uint64_t size = table.bytes();

@@ -9,7 +9,7 @@
 namespace warpmatch::tuning {
 
 // Choice of engine.
-constexpr std::size_t kMostGpuLiterals = 4;  // More are faster as a set, as are fewer that it can sample [word-sets].
+constexpr std::size_t kMostGpuLiterals = 4;  // More are faster as a set, as are fewer that it can sample.
 constexpr unsigned kLongestGpuLiteral = 64;  // Bounds the time that a position can cost.
 constexpr std::size_t kMostForShuffles = 32;
 constexpr std::size_t kMostShortForShuffles = 48;  // Where patterns are too short for a hashed filter to sample.
@@ -25,10 +25,10 @@ constexpr unsigned kSpareBusyRows = 28;            // Beyond 2k, for costs that 
 constexpr double kLeastGainOfAPass = 0.05;         // A group is split only to save this share of its time.
 
 // Sets of literals.
-constexpr double kMostSampledPassRate = 0.01;  // Of keys that sampling has shortened [words].
+constexpr double kMostSampledPassRate = 0.01;  // Of keys that sampling has shortened [word-sets].
 constexpr std::size_t kLeastFilterWords = 4 * kKiB;
 constexpr std::size_t kMostFilterWords = 4 * kMiB;  // Stays in a GPU's L2 cache, or a CPU's last.
-constexpr std::size_t kMostKeysPerSharedWord = 16;  // A GPU's filter for more lies in global memory [domains].
+constexpr std::size_t kMostKeysPerSharedWord = 16;  // A GPU's filter for more lies in global memory [blocklist].
 constexpr std::size_t kLeastTrieRoots = 64;
 constexpr unsigned kAmpleTrieRoots = 256 * kKiB;  // Beyond it, four patterns share a root.
 constexpr unsigned kTrieRootsPerPart = 2 * kKiB;
