@@ -6,7 +6,11 @@
 #include <utility>
 
 #include "base/formatted.hpp"
+#include "core/types.hpp"
 #include "emulator/intrinsics.hpp"
+// Inlining every helper into every shape would make this by far the slowest file to compile.
+#undef WM_INLINE
+#define WM_INLINE inline
 // The kernels need the intrinsics first.
 #include "gpu/kernels/automaton.cuh"
 #include "gpu/kernels/confirm.cuh"
