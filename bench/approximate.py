@@ -1,7 +1,6 @@
 """The workloads of approximate search at scale."""
 
 import hashlib
-import os
 import random
 import time
 from collections import defaultdict
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from inputs import BARCODE_LENGTH, GENOME_BASES, WINDOW, read_fasta
 from measure import RUNS, Command, Timing, peak_memory, time_process, whole_output
-from workloads import CORES, Bench, number, report
+from workloads import CORES, ON_TWO_CORES, Bench, number, report
 
 
 def digest(facts: object) -> str:
@@ -142,9 +141,8 @@ def cold_counts(bench: Bench) -> None:
 def barcodes(bench: Bench) -> None:
     """Every read must have a hit, and one that holds barcodes exactly must have just those."""
     patterns, reads = bench.inputs.barcodes(3_000_000, 1_000_000)
-    cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
     options: Command = ["-k", 1, "--report", "best", "--window", f":{WINDOW}", "--strand", "forward", "--device", "cpu"]
-    command: Command = ["taskset", "-c", cores, *bench.find, *options, "--format", "bed", "-f", patterns, reads]
+    command: Command = [*ON_TWO_CORES, *bench.find, *options, "--format", "bed", "-f", patterns, reads]
     known = set(patterns.read_bytes().split())
 
     def check(output: bytes) -> Mapping[str, int]:

@@ -1,13 +1,12 @@
 """The workloads of exact search for many patterns."""
 
-import os
 import statistics
 from collections.abc import Callable
 from pathlib import Path
 
 from inputs import ENGLISH_BYTES, HOSTILE_KINDS
 from measure import Command, peak_memory, time_process
-from workloads import Bench, lines, number, report
+from workloads import ON_TWO_CORES, Bench, lines, number, report
 
 HOSTILE_BYTES = 100_000_000
 BASELINE_BYTES = 256 << 20
@@ -61,10 +60,9 @@ def exact_core(bench: Bench) -> None:
 
 
 def domains(bench: Bench) -> None:
-    two_cores: Command = ["taskset", "-c", ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))]
     for size in (1_000_000, 10_000_000):
         search: Command = ["-f", *bench.inputs.domains(size, planted=1000, size=10_000_000)]
-        ours: Command = [*two_cores, *bench.find, "-c", *search]
+        ours: Command = [*ON_TWO_CORES, *bench.find, "-c", *search]
         timings = [time_process("warpmatch", ours, number)]
         if size == 1_000_000:
             timings.append(time_process("grep", ["env", "LC_ALL=C", "grep", "-Fo", *search], lines, runs=0))

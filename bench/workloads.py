@@ -12,6 +12,7 @@ from inputs import ENGLISH_BYTES, GENOME_BASES, Inputs, repeat, wrap
 from measure import Command, Timing, check_agreement, peak_memory, time_calls, time_process
 
 CORES = len(os.sched_getaffinity(0))
+ON_TWO_CORES: Command = ["taskset", "-c", ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))]
 
 
 def report(workload: str, timings: Sequence[Timing], work: int, unit: str) -> None:

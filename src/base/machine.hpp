@@ -20,6 +20,9 @@ struct CgroupPaths {
 // The cores of the affinity mask, within the cgroup's CPU quota.
 unsigned usable_cores(const CgroupPaths& paths = {});
 
+// What `Resources::threads` comes to.
+inline unsigned threads_for(unsigned asked) { return asked != 0 ? asked : usable_cores(); }
+
 // The machine's memory in bytes, within the cgroup's limit.
 std::uint64_t usable_memory(const CgroupPaths& paths = {});
 

@@ -1,6 +1,5 @@
 // Packet captures, whose records are payloads. Only a block's length tells where the next begins, so headers are read
 // in order; the payloads then move in parallel. What comes before any damage is still searched.
-#include <cstring>
 #include <vector>
 
 #include "io/capture_blocks.hpp"
@@ -28,12 +27,7 @@ class CaptureParser final : public Parser {
         chunk.damage = std::current_exception();
       }
     });
-    char* out = piece.bytes.data();
-    for (const std::string_view payload : payloads) {
-      std::memmove(out, payload.data(), payload.size());
-      out += payload.size();
-    }
-    return parted_records({piece.bytes.data(), out}, chunk);
+    return parted_records(close_up(piece, payloads), chunk);
   }
 
  private:

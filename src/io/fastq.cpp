@@ -1,7 +1,6 @@
 // FASTQ, wrapped or not (Cock and others 2010). A quality line may begin with '@' or '+', so only counting tells where
 // a record ends. White space is found in parallel, the serial step takes a word at a time, and letters move in
 // parallel.
-#include <cstring>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -31,12 +30,7 @@ class FastqParser final : public Parser {
       if (piece.last) expect_end(piece);
     });
 
-    char* out = piece.bytes.data();
-    for (const std::string_view word : found.sequence) {
-      std::memmove(out, word.data(), word.size());
-      out += word.size();
-    }
-    return parted_records({piece.bytes.data(), out}, chunk);
+    return parted_records(close_up(piece, found.sequence), chunk);
   }
 
  private:

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
@@ -68,6 +69,16 @@ inline void begin_record(Chunk& chunk, std::size_t position) {
 inline void extend_name(const Piece& piece, Chunk& chunk, std::string_view part) {
   piece.check_name(chunk.names.size() - chunk.name_starts.back() + part.size());
   chunk.names += part;
+}
+
+// Moves parts of the piece, which are in order, together at its start.
+inline std::span<char> close_up(const Piece& piece, std::span<const std::string_view> parts) {
+  char* out = piece.bytes.data();
+  for (const std::string_view part : parts) {
+    std::memmove(out, part.data(), part.size());
+    out += part.size();
+  }
+  return {piece.bytes.data(), out};
 }
 
 inline Parsed parted_records(std::span<char> text, const Chunk& chunk) {

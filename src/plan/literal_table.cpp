@@ -81,7 +81,7 @@ void choose_key(const Variants& variants, Literal& literal) {
 
 LiteralTable::LiteralTable(const Variants& variants, std::vector<u32> group, const Workshop& workshop)
     : members(std::move(group)) {
-  workshop.require(bytes_needed(members.size()));
+  workshop.require(bytes());
   entries.reserve(members.size());
   for (const u32& variant : members) {
     Entry& entry = entries.emplace_back();

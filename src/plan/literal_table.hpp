@@ -30,7 +30,7 @@ struct LiteralTable {
 
   LiteralTable(const Variants& variants, std::vector<u32> group, const Workshop& workshop);
 
-  static std::uint64_t bytes_needed(std::size_t members) { return members * (sizeof(Entry) + sizeof(Fallback)); }
+  [[nodiscard]] std::uint64_t bytes() const { return members.size() * (sizeof(Entry) + sizeof(Fallback)); }
 
   std::vector<u32> members;
   std::vector<Entry> entries;

@@ -70,46 +70,33 @@ Margins Plan::margins() const {
 }
 
 std::shared_ptr<const Group> Plan::build(Engine engine, const Assignment& assignment) {
-  const auto keep = [&](auto table, std::uint64_t size) {
-    budget.require(bytes += size + sizeof(Group), "the patterns' tables");
+  const auto keep = [&](auto table) {
+    budget.require(bytes += table.bytes() + sizeof(Group), "the patterns' tables");
     return std::make_shared<const Group>(std::move(table));
   };
   const std::vector<u32>& members = assignment.members;
   const Workshop workshop{budget, bytes, options.resources.threads, &reserve};
-  if (engine == Engine::literal)
-    return keep(LiteralTable(variants, members, workshop), LiteralTable::bytes_needed(members.size()));
-  if (engine == Engine::literal_set || engine == Engine::shuffle) {
-    SetTable table(variants, members, engine == Engine::shuffle, workshop);
-    const std::uint64_t size = table.bytes();
-    return keep(std::move(table), size);
-  }
-  if (engine == Engine::aho_corasick) {
-    AutomatonTable table(variants, members, parse_engine(options).number.value_or(~0U), workshop);
-    const std::uint64_t size = table.fallback->bytes();
-    return keep(std::move(table), size);
-  }
+  if (engine == Engine::literal) return keep(LiteralTable(variants, members, workshop));
+  if (engine == Engine::literal_set || engine == Engine::shuffle)
+    return keep(SetTable(variants, members, engine == Engine::shuffle, workshop));
+  if (engine == Engine::aho_corasick)
+    return keep(AutomatonTable(variants, members, parse_engine(options).number.value_or(~0U), workshop));
   costs_are_low |= variants.has_cased();
   if (engine < Engine::myers) {
     static_assert(static_cast<int>(Engine::quick_search) - static_cast<int>(Engine::brute_force) ==
                   static_cast<int>(Textbook::quick_search));
     const auto method = static_cast<Textbook>(static_cast<int>(engine) - static_cast<int>(Engine::brute_force));
-    TextbookTable table(method, variants.view(), members, [&](std::uint64_t size) { workshop.require(size); });
-    const std::uint64_t size = table.bytes();
-    return keep(std::move(table), size);
+    return keep(TextbookTable(method, variants.view(), members, [&](std::uint64_t size) { workshop.require(size); }));
   }
   if (engine == Engine::nfa) {
     NfaTable table(variants, members, options.max_errors, has_gaps());
     costs_are_low |= table.shares_sets && has_gaps();
-    const std::uint64_t size = table.bytes();
-    return keep(std::move(table), size);
+    return keep(std::move(table));
   }
   MyersTable scan(variants, members, options.max_errors, !has_gaps(), budget, bytes);
-  if (const std::uint64_t size = scan.bytes(); engine == Engine::myers) return keep(std::move(scan), size);
+  if (engine == Engine::myers) return keep(std::move(scan));
   has_seeds = true;
-  const unsigned threads = options.resources.threads;
-  SeedTable table(variants, std::move(scan), assignment.seeds, threads != 0 ? threads : usable_cores());
-  const std::uint64_t size = table.bytes();
-  return keep(std::move(table), size);
+  return keep(SeedTable(variants, std::move(scan), assignment.seeds, threads_for(workshop.threads)));
 }
 
 }  // namespace warpmatch

@@ -7,7 +7,6 @@
 
 #include "base/arithmetic.hpp"
 #include "base/parallel.hpp"
-
 #include "plan/tuning.hpp"
 
 namespace warpmatch {

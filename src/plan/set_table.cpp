@@ -5,11 +5,11 @@
 namespace warpmatch {
 namespace {
 
-std::variant<ShuffleFilter, KeyFilter> filter_for(const SetTable& table, std::span<const u32> members,
-                                                  bool uses_shuffles) {
-  if (uses_shuffles) return ShuffleFilter(table.variants, members, table.shortest);
-  const KeyShape shape = choose_key_shape(table.variants, members.size(), table.shortest, tuning::kMostFilterWords);
-  return KeyFilter(table.variants, members, shape, table.workshop.after(table.trie.bytes()));
+std::variant<ShuffleFilter, KeyFilter> filter_for(const SetTable& table, bool uses_shuffles) {
+  if (uses_shuffles) return ShuffleFilter(table.variants, table.members, table.shortest);
+  const KeyShape shape =
+      choose_key_shape(table.variants, table.members.size(), table.shortest, tuning::kMostFilterWords);
+  return KeyFilter(table.variants, table.members, shape, table.workshop.after(table.trie.bytes()));
 }
 
 }  // namespace
@@ -20,7 +20,7 @@ SetTable::SetTable(const Variants& all, std::vector<u32> group, bool uses_shuffl
       members(std::move(group)),
       shortest(variants.shortest_of(members)),
       trie(variants, members, shortest, workshop),
-      filter(filter_for(*this, members, uses_shuffles)) {
+      filter(filter_for(*this, uses_shuffles)) {
   const auto* keys = std::get_if<KeyFilter>(&filter);
   const KeyShape whole = key_shape(variants, members.size(), shortest, 1, tuning::kMostFilterWords);
   if ((keys != nullptr ? keys->shape.length : ShuffleFilter::kMaxProbes) < whole.length)

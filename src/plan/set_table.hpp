@@ -35,6 +35,8 @@ struct AutomatonTable {
   AutomatonTable(const Variants& variants, std::vector<u32> group, std::size_t most_dense_states,
                  const Workshop& workshop);
 
+  [[nodiscard]] std::uint64_t bytes() const { return fallback->bytes(); }
+
   std::vector<u32> members;
   std::unique_ptr<Reserve> reserve;  // Of its own, since they are built at once.
   std::unique_ptr<const Fallback> fallback;

@@ -35,7 +35,7 @@ struct Workshop {
 
   template <class Body>
   void in_parallel(std::size_t parts, Body body) const {
-    for_each_part(parts, parts <= 1 ? 1 : threads != 0 ? threads : usable_cores(), body);
+    for_each_part(parts, parts <= 1 ? 1 : threads_for(threads), body);
   }
 
   static std::size_t slices_of(std::size_t patterns) { return divide_up(patterns, tuning::kPatternsPerSlice); }

@@ -62,10 +62,9 @@ std::size_t Sizes::resident_workers() const {
 unsigned Sizes::workers(const Plan& plan, Detail detail) const {
   const bool aligns = plan.has_gaps() && (detail >= Detail::positions || plan.has_pam());
   const std::uint64_t table = aligns ? Diagonals::cells_to_align(plan.options.max_errors) * sizeof(int) : 0;
-  const unsigned asked = plan.options.resources.threads;
   const std::uint64_t that_fit =
       subtract_to_zero(plan.budget.limit(), plan.bytes_claimed()) / (bytes_per_worker(plan) + table);
-  return static_cast<unsigned>(std::clamp<std::uint64_t>(that_fit, 1, asked != 0 ? asked : usable_cores()));
+  return static_cast<unsigned>(std::clamp<std::uint64_t>(that_fit, 1, threads_for(plan.options.resources.threads)));
 }
 
 }  // namespace warpmatch

@@ -138,8 +138,7 @@ class SeedTile {
       test(kWarpSize);
     }
     for (u32 lanes = 0; (lanes = __ballot_sync(kAllLanes, begin < end)) != 0;) {
-      if (begin < end)
-        queue_[queued_ + static_cast<u32>(__popc(lanes & ((1U << lane_index()) - 1)))] = {offset, begin++};
+      if (begin < end) queue_[queued_ + lanes_before(lanes)] = {offset, begin++};
       queued_ += static_cast<u32>(__popc(lanes));
       if (queued_ >= kWarpSize) test(kWarpSize);
     }
