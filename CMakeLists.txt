@@ -30,7 +30,8 @@ add_custom_command(
 # What the library's own sources, and tests of them, compile with.
 add_library(warpmatch_internals INTERFACE)
 target_include_directories(warpmatch_internals INTERFACE src)
-target_include_directories(warpmatch_internals SYSTEM INTERFACE ${ISAL_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
+target_include_directories(warpmatch_internals SYSTEM INTERFACE ${ISAL_INCLUDE_DIR} ${DEFLATE_INCLUDE_DIR}
+  ${ZSTD_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR} $<TARGET_PROPERTY:simdjson::simdjson,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(warpmatch_internals INTERFACE warpmatch_highway fmt::fmt-header-only)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
@@ -41,12 +42,15 @@ target_compile_options(warpmatch PRIVATE -fno-semantic-interposition)
 target_compile_features(warpmatch PUBLIC cxx_std_20)
 target_include_directories(warpmatch PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(warpmatch
-  PRIVATE $<BUILD_INTERFACE:warpmatch_internals> ${ISAL_LIBRARY} ${UTF8PROC_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE $<BUILD_INTERFACE:warpmatch_internals> ${ISAL_LIBRARY} ${DEFLATE_LIBRARY} ${ZSTD_LIBRARY} ${UTF8PROC_LIBRARY}
+          Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/search/devices.cpp PROPERTIES COMPILE_DEFINITIONS WARPMATCH_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/io/json_lines.cpp PROPERTIES COMPILE_DEFINITIONS
+  WARPMATCH_SIMDJSON="$<TARGET_SONAME_FILE_NAME:simdjson::simdjson>")
 
 # Loading libstdc++ would take longer than a small search.
 function(warpmatch_program target)
-  target_link_libraries(${target} PRIVATE warpmatch fmt::fmt-header-only)
+  target_link_libraries(${target} PRIVATE warpmatch)
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
@@ -55,6 +59,18 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warpmatch_command ${command_sources})
 set_target_properties(warpmatch_command PROPERTIES OUTPUT_NAME warpmatch)
 warpmatch_program(warpmatch_command)
+target_compile_options(warpmatch_command PRIVATE $<$<CONFIG:Release>:-O1>) # No loop of its own is hot.
+
+# The command writes its own man page and completions, from its tables of options.
+set(generated_kinds man bash zsh fish)
+set(generated_names warpmatch.1 warpmatch _warpmatch warpmatch.fish)
+set(generated_folders ${CMAKE_INSTALL_MANDIR}/man1 ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+  ${CMAKE_INSTALL_DATADIR}/zsh/site-functions ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+foreach(kind name folder IN ZIP_LISTS generated_kinds generated_names generated_folders)
+  add_custom_command(TARGET warpmatch_command POST_BUILD COMMAND warpmatch_command --generate ${kind} > share/${name})
+  install(FILES ${PROJECT_BINARY_DIR}/share/${name} DESTINATION ${folder})
+endforeach()
 
 install(TARGETS warpmatch_command)
 install(TARGETS warpmatch EXPORT warpmatch-targets)

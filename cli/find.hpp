@@ -3,6 +3,8 @@
 
 #include <span>
 
+#include "find_request.hpp"
+
 namespace warpmatch::cli {
 
 [[noreturn]] void run_find(std::span<char*> arguments);

@@ -1,50 +1,62 @@
 // The warpmatch command: picks a subcommand, and turns exceptions into messages.
-#include <fmt/core.h>
-
+#include <array>
 #include <new>
 #include <span>
 
 #include "find.hpp"
-#include "options.hpp"
+#include "grep.hpp"
+#include "help.hpp"
+#include "suggest.hpp"
 #include "terminal.hpp"
-#include "warpmatch/warpmatch.hpp"
 
 namespace warpmatch::cli {
 namespace {
 
-constexpr std::string_view kOverview = R"(Usage: warpmatch COMMAND [options]
-
-Finds one pattern or millions, exactly or within k errors, on SIMD cores and NVIDIA GPUs.
-
-Commands:
-  find      print every hit, one row each (see warpmatch find --help)
-  devices   list what this machine can use, and why not more
-
-Options:
-  --help      print this text
-  --version   print the version
-)";
-
-void run_devices(std::span<char*> arguments) {
-  if (arguments.size() > 1) throw UsageError("devices takes no arguments");
-  for (const auto& [name, usable, description] : list_devices()) {
-    print(fmt::format("{}: {}{}\n", name, usable ? "" : "not usable: ", description));
-  }
+Command devices_command() {
+  return {"devices",
+          "list what this machine can use, and why not more",
+          "",
+          "Lists the CPU and each GPU: what it is, or why it cannot be used. The names are those that --device takes.",
+          {"warpmatch devices"},
+          {help_options('h', devices_command)}};
 }
 
-void run(std::span<char*> arguments) {
+void run_devices(std::span<char*> arguments) {
+  if (!parse_options(arguments, devices_command()).empty()) throw UsageError("devices takes no arguments");
+  for (const auto& [name, usable, description] : list_devices())
+    print(std::string(name).append(usable ? ": " : ": not usable: ").append(description) + "\n");
+}
+
+// All that is about the commands, and not their work.
+std::string describe(std::span<char*> arguments) {
+  FindRequest find;
+  GrepRequest grep;
+  const std::vector<Command> commands{find_command(find), grep_command(grep), devices_command()};
+  const std::string_view word = arguments.front();
+  const std::string_view topic = arguments.size() > 1 ? arguments[1] : "";
+  if (word == "--version" || word == "-V") return version_line();
+  if (word == "--generate") {
+    constexpr std::array<std::string_view, 4> kKinds{"man", "bash", "zsh", "fish"};
+    return std::array{man_page, bash_completions, zsh_completions,
+                      fish_completions}[Argument("--generate", topic).choice(kKinds)](commands);
+  }
+  std::vector<std::string_view> names{"--help", "--version"};
+  for (const Command& command : commands) {
+    if (word == "help" && topic == command.name) return help_for(command);
+    names.push_back(command.name);
+  }
+  if (word == "--help" || word == "-h" || word == "help") return overview(commands);
+  throw UsageError("there is no command '" + escape(word) + "'" + suggest(word, names));
+}
+
+void run(std::span<char*> arguments, std::string& help) {
   if (arguments.empty()) throw UsageError("a command is needed");
   const std::string_view command = arguments.front();
+  if (command != "find" && command != "grep" && command != "devices") return print(describe(arguments));
+  help.append(" ").append(command);
   if (command == "find") run_find(arguments);
-  if (command == "--help" || command == "-h" || command == "help" || arguments.back() == std::string_view("--help")) {
-    print(kOverview);
-  } else if (command == "devices") {
-    run_devices(arguments);
-  } else if (command == "--version") {
-    print(fmt::format("warpmatch {}\n", version()));
-  } else {
-    throw UsageError(fmt::format("there is no command '{}'", escape(command)));
-  }
+  if (command == "grep") run_grep(arguments);
+  run_devices(arguments);
 }
 
 }  // namespace
@@ -52,14 +64,13 @@ void run(std::span<char*> arguments) {
 
 int main(int argc, char** argv) {
   using namespace warpmatch::cli;  // NOLINT(google-build-using-namespace)
-  const auto arguments = std::span(argv, static_cast<std::size_t>(argc)).subspan(argc > 0 ? 1 : 0);
+  std::string help = "warpmatch";
   try {
-    run(arguments);
+    run(std::span(argv, static_cast<std::size_t>(argc)).subspan(argc > 0 ? 1 : 0), help);
     leave(kExitSuccess);
   } catch (const UsageError& error) {
     complain(error.what());
-    const bool is_find = !arguments.empty() && arguments.front() == std::string_view("find");
-    remark(is_find ? "Try 'warpmatch find --help'.\n" : "Try 'warpmatch --help'.\n");
+    remark("Try '" + help + " --help'.\n");
   } catch (const std::bad_alloc&) {
     complain("the machine has run out of memory");
   } catch (const std::exception& error) {

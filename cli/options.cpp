@@ -1,11 +1,12 @@
 #include "options.hpp"
 
-#include <fmt/core.h>
 #include <getopt.h>
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 
+#include "suggest.hpp"
 #include "warpmatch/error.hpp"
 
 namespace warpmatch::cli {
@@ -14,15 +15,23 @@ namespace {
 constexpr int kOperand = 1;
 constexpr int kFirstLongCode = 256;
 
+bool is_digit(int code) { return code >= '0' && code <= '9'; }
+
 // The table in getopt_long's terms. A long option's code is kFirstLongCode plus its index.
 struct GetoptTable {
   explicit GetoptTable(std::span<const OptionGroup> groups) {
     for (const OptionGroup& group : groups) {
       for (const Option& entry : group.options) {
         const bool is_flag = entry.argument.empty();
-        if (entry.letter != 0) letters.append(1, entry.letter).append(is_flag ? "" : ":");
-        names.push_back({entry.name, is_flag ? no_argument : required_argument, nullptr,
-                         kFirstLongCode + static_cast<int>(entries.size())});
+        if (entry.letter == Option::kDigits) {
+          letters += "0123456789";
+        } else if (entry.letter != 0) {
+          letters.append(1, entry.letter).append(is_flag ? "" : ":");
+        }
+        const int takes = entry.is_argument_optional() ? optional_argument : required_argument;
+        if (entry.name != nullptr)
+          names.push_back(
+              {entry.name, is_flag ? no_argument : takes, nullptr, kFirstLongCode + static_cast<int>(entries.size())});
         entries.push_back(&entry);
       }
     }
@@ -31,12 +40,25 @@ struct GetoptTable {
 
   [[nodiscard]] const Option& entry_for(int code) const {
     if (code >= kFirstLongCode) return *entries[static_cast<std::size_t>(code - kFirstLongCode)];
-    return **std::ranges::find(entries, static_cast<char>(code), &Option::letter);
+    return **std::ranges::find(entries, is_digit(code) ? Option::kDigits : static_cast<char>(code), &Option::letter);
   }
 
   [[nodiscard]] std::string spelling(int code) const {
-    if (code >= kFirstLongCode) return fmt::format("--{}", entry_for(code).name);
+    if (code >= kFirstLongCode) return std::string("--") + entry_for(code).name;
     return "-" + escape(std::string(1, static_cast<char>(code)));
+  }
+
+  // `word` is the argument that holds it.
+  [[noreturn]] void refuse_unknown(int code, std::string_view word) const {
+    std::vector<std::string_view> listed;
+    for (const Option* entry : entries) {
+      if (entry->name != nullptr && !entry->help.empty()) listed.emplace_back(entry->name);
+    }
+    word = word.substr(0, word.find('='));
+    const std::string advice = suggest(word.substr(std::min(word.size(), word.find_first_not_of('-'))), listed, "--");
+    throw UsageError("option " +
+                     (code != 0 ? spelling(code) + " is unknown" : escape(word) + " is unknown or ambiguous") +
+                     (advice.empty() ? " (if it is a pattern, put -e before it)" : advice));
   }
 
   // '-' returns operands in place, whatever $POSIXLY_CORRECT says; ':' leaves the messages to us.
@@ -52,8 +74,23 @@ unsigned Argument::number(unsigned least) const {
   const auto [end, error] = std::from_chars(text_.begin(), text_.end(), value);
   if (error == std::errc::result_out_of_range) refuse("a smaller number");
   if (error != std::errc() || end != text_.end() || value < least)
-    refuse(fmt::format("a whole number from {} up", least));
+    refuse("a whole number from " + std::to_string(least) + " up");
   return value;
+}
+
+std::uint64_t Argument::count() const {
+  std::uint64_t value = ~std::uint64_t{0};
+  const auto [end, error] = std::from_chars(text_.begin(), text_.end(), value);
+  if (error == std::errc::invalid_argument || end != text_.end()) refuse("a whole number from 0 up");
+  return value;
+}
+
+std::size_t Argument::choice(std::span<const std::string_view> names) const {
+  if (const auto found = std::ranges::find(names, text_); found != names.end())
+    return static_cast<std::size_t>(found - names.begin());
+  std::string list;
+  for (const std::string_view name : names) list.append(list.empty() ? "one of " : ", ").append(name);
+  refuse(list);
 }
 
 std::uint64_t Argument::size() const {
@@ -88,42 +125,35 @@ std::pair<std::optional<std::int64_t>, std::optional<std::int64_t>> Argument::sl
 }
 
 void Argument::refuse(std::string_view expected) const {
-  throw UsageError(fmt::format("{} needs {}, not '{}'", option_, expected, escape(text_)));
+  throw UsageError(option_ + " needs " + std::string(expected) + ", not '" + escape(text_) + "'");
 }
 
-std::vector<std::string> parse_options(std::span<char*> arguments, std::span<const OptionGroup> groups) {
-  const GetoptTable table(groups);
+std::vector<std::string> parse_options(std::span<char*> arguments, const Command& command) {
+  const GetoptTable table(command.groups);
   std::vector<std::string> operands;
+  std::string digits;  // In a row, of the current word.
   optind = 0;
-  for (int code = 0; (code = getopt_long(static_cast<int>(arguments.size()), arguments.data(), table.letters.c_str(),
-                                         table.names.data(), nullptr)) != -1;) {
+  for (;;) {
+    const int word = std::max(optind, 1);
+    const int code = getopt_long(static_cast<int>(arguments.size()), arguments.data(), table.letters.c_str(),
+                                 table.names.data(), nullptr);
+    if (code == -1) break;
     if (code == ':') throw UsageError(table.spelling(optopt) + " needs an argument");
     if (code == '?' && optopt >= kFirstLongCode) throw UsageError(table.spelling(optopt) + " takes no argument");
-    if (code == '?') {
-      const std::string given =
-          optopt != 0 ? table.spelling(optopt) : escape(arguments[static_cast<std::size_t>(optind - 1)]);
-      throw UsageError("option " + given + " is unknown or ambiguous (if it is a pattern, put -e before it)");
-    }
+    if (code == '?') table.refuse_unknown(optopt, arguments[static_cast<std::size_t>(word)]);
     if (code == kOperand) {
       operands.emplace_back(optarg);
-    } else {
-      table.entry_for(code).apply({table.spelling(code), optarg != nullptr ? optarg : ""});
+      continue;
     }
+    const Option& entry = table.entry_for(code);
+    std::string_view text = entry.is_argument_optional() ? entry.effect.choices.front() : "";
+    if (optarg != nullptr) text = optarg;
+    if (is_digit(code)) text = digits += static_cast<char>(code);
+    entry.effect.apply({table.spelling(code), text});
+    if (!is_digit(code) || optind != word) digits.clear();
   }
   operands.insert(operands.end(), arguments.begin() + optind, arguments.end());
   return operands;
-}
-
-std::string describe_options(std::span<const OptionGroup> groups) {
-  std::string text;
-  for (const OptionGroup& group : groups) {
-    text += fmt::format("\n{}:\n", group.title);
-    for (const Option& entry : group.options) {
-      const std::string letter = entry.letter != 0 ? fmt::format("-{},", entry.letter) : "";
-      text += fmt::format("  {:3} {:22} {}\n", letter, fmt::format("--{} {}", entry.name, entry.argument), entry.help);
-    }
-  }
-  return text;
 }
 
 }  // namespace warpmatch::cli

@@ -1,10 +1,9 @@
-// Command lines. One table for each command yields both its parser and its help.
+// Command lines. One table for each command yields its parser, help, man page and completions.
 #pragma once
 
-#include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <functional>
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -28,20 +27,15 @@ class Argument {
 
   [[nodiscard]] std::string text() const { return std::string(text_); }
   [[nodiscard]] unsigned number(unsigned least) const;
+  // From 0. One too large to hold is as good as endless.
+  [[nodiscard]] std::uint64_t count() const;
   // At least 1, with an optional K, M, G or T for powers of 1024.
   [[nodiscard]] std::uint64_t size() const;
   // A:B, where either may be negative or left out.
   [[nodiscard]] std::pair<std::optional<std::int64_t>, std::optional<std::int64_t>> slice() const;
 
-  template <class Value>
-  [[nodiscard]] Value choice(std::initializer_list<std::pair<std::string_view, Value>> choices) const {
-    std::string names;
-    for (const auto& [name, value] : choices) {
-      if (name == text_) return value;
-      names.append(names.empty() ? "one of " : ", ").append(name);
-    }
-    refuse(names);
-  }
+  // Its place among these.
+  [[nodiscard]] std::size_t choice(std::span<const std::string_view> names) const;
 
   [[noreturn]] void refuse(std::string_view expected) const;
 
@@ -50,12 +44,44 @@ class Argument {
   std::string_view text_;
 };
 
+using Action = std::function<void(const Argument&)>;
+
+// What an option does, and the words that it takes if they are few.
+struct Effect {
+  template <std::invocable<const Argument&> Apply>
+  Effect(Apply action) : apply(std::move(action)) {}  // NOLINT(google-explicit-constructor): for tables.
+
+  Action apply;
+  std::vector<std::string_view> choices;
+};
+
+template <class Value>
+Effect sets(Value& target, std::type_identity_t<Value> value) {
+  return [&target, value](const Argument&) { target = value; };
+}
+
+inline Effect sets(bool& target) { return sets(target, true); }
+
+template <class Value>
+Effect chooses(Value& target, std::vector<std::pair<std::string_view, std::type_identity_t<Value>>> choices) {
+  std::vector<std::string_view> names;
+  names.reserve(choices.size());
+  for (const auto& choice : choices) names.push_back(choice.first);
+  Effect effect = [&target, choices, names](const Argument& value) { target = choices[value.choice(names)].second; };
+  effect.choices = std::move(names);
+  return effect;
+}
+
 struct Option {
+  static constexpr char kDigits = '#';  // As a letter: -12 gives it the argument 12.
+
   char letter;                // Or 0.
-  const char* name;           // Without the dashes.
-  std::string_view argument;  // As the help shows it; empty for a flag.
-  std::string_view help;
-  std::function<void(const Argument&)> apply;
+  const char* name;           // Without the dashes; or null.
+  std::string_view argument;  // As the help shows it; empty for a flag. `[WHEN]` may be left out, for its first choice.
+  std::string_view help;      // Empty for an option that is not listed.
+  Effect effect;
+
+  [[nodiscard]] bool is_argument_optional() const { return argument.starts_with('['); }
 };
 
 struct OptionGroup {
@@ -63,9 +89,17 @@ struct OptionGroup {
   std::vector<Option> options;
 };
 
-// Applies the options in order and returns the operands, which may come between them. arguments[0] is the command.
-std::vector<std::string> parse_options(std::span<char*> arguments, std::span<const OptionGroup> groups);
+// Its options act on a request that must outlast it.
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view operands;
+  std::string_view description;
+  std::vector<std::string_view> examples;
+  std::vector<OptionGroup> groups;
+};
 
-std::string describe_options(std::span<const OptionGroup> groups);
+// Applies the options in order and returns the operands, which may come between them. arguments[0] is the command.
+std::vector<std::string> parse_options(std::span<char*> arguments, const Command& command);
 
 }  // namespace warpmatch::cli

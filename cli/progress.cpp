@@ -1,7 +1,5 @@
 #include "progress.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -16,8 +14,11 @@ constexpr std::size_t kBarWidth = 30;
 
 std::string as_clock(double seconds) {
   const auto whole = static_cast<std::uint64_t>(std::min(seconds, 1e9));
-  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+  const auto sixtieths = [](std::uint64_t count) {
+    return (count % 60 < 10 ? ":0" : ":") + std::to_string(count % 60);
+  };
+  return (whole < 3600 ? std::to_string(whole / 60) : std::to_string(whole / 3600) + sixtieths(whole / 60)) +
+         sixtieths(whole);
 }
 
 }  // namespace
@@ -33,8 +34,8 @@ ProgressBar::ProgressBar(std::span<const std::string> paths) : sizes_before_{0},
   }
 }
 
-void ProgressBar::begin_file(std::size_t index) {
-  index_ = index;
+void ProgressBar::end_file() {
+  ++index_;
   done_before_ += std::exchange(done_, 0);
 }
 
@@ -45,16 +46,17 @@ void ProgressBar::update(std::uint64_t done, std::optional<std::uint64_t> total)
   next_draw_ = now + kBetweenDraws;
   const double seconds = std::chrono::duration<double>(now - began_).count();
   const double megabytes = static_cast<double>(done_before_ + done) / 1e6;
-  const std::string speed = fmt::format("{:.1f} MB in {}", megabytes, as_clock(seconds));
+  const std::string speed = decimal(megabytes, 1) + " MB in " + as_clock(seconds);
   if (!total || sizes_before_.empty() || sizes_before_[index_ + 1] == 0) return show_status(speed);
 
   const auto before = static_cast<double>(sizes_before_[index_]);
   const double of_file = static_cast<double>(done) / static_cast<double>(std::max(done, *total));
   const double share = (before + (of_file * (static_cast<double>(sizes_before_[index_ + 1]) - before))) /
                        static_cast<double>(sizes_before_.back());
-  show_status(fmt::format("{:3.0f}%, {} left [{:<{}}] {}", share * 100,
-                          as_clock(0.999 + (seconds * (1 - share) / share)),
-                          std::string(static_cast<std::size_t>(share * kBarWidth), '#'), kBarWidth, speed));
+  std::string bar(static_cast<std::size_t>(share * kBarWidth), '#');
+  bar.resize(kBarWidth, ' ');
+  show_status(decimal(share * 100, 0) + "%, " + as_clock(0.999 + (seconds * (1 - share) / share)) + " left [" + bar +
+              "] " + speed);
 }
 
 }  // namespace warpmatch::cli

@@ -14,8 +14,8 @@ class ProgressBar {
  public:
   explicit ProgressBar(std::span<const std::string> paths);
 
-  // Before each of the paths is searched.
-  void begin_file(std::size_t index);
+  // After each of the paths.
+  void end_file();
   // In the file's bytes, after any decompression.
   void update(std::uint64_t done, std::optional<std::uint64_t> total);
 

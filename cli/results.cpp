@@ -1,61 +1,70 @@
 #include "results.hpp"
 
-#include <algorithm>
+#include <array>
 #include <string>
 #include <utility>
 
-#include "terminal.hpp"
+#include "sam_file.hpp"
 
 namespace warpmatch::cli {
+namespace {
 
-Results::Results(const FindRequest& request, const Searcher& searcher) : request_(request), searcher_(searcher) {
-  if (request.wanted == Wanted::counts_by_pattern) counts_ = searcher.count_by_pattern("");
-  if (request.wanted != Wanted::rows || !request.header) return;
-  if (request.format == RowFormat::sam) {
-    sam_.emplace();
-  } else {
-    print(row_header(request.format));
-  }
-}
-
-void Results::add(File& file, Observer observer) {
-  if (request_.wanted == Wanted::count) {
-    count_ += searcher_.count(file, observer);
-  } else if (request_.wanted == Wanted::counts_by_pattern) {
-    std::ranges::transform(counts_, searcher_.count_by_pattern(file, observer), counts_.begin(), std::plus<>());
-  } else {
-    if (sam_) observer.record = [&](std::string_view name, std::uint64_t length) { sam_->add_record(name, length); };
-    const auto sink = [&](std::string_view rows) {
-      sam_ ? sam_->add_rows(rows) : print(rows);
-      return true;
-    };
-    searcher_.write_rows(file, request_.format, sink, observer);
-  }
-}
-
-void Results::finish() {
-  if (request_.wanted == Wanted::count) print(std::to_string(count_) + "\n");
-  if (request_.wanted == Wanted::counts_by_pattern) print_table();
-  if (sam_) sam_->finish();
-}
-
-void Results::print_table() const {
+void print_table(const FindRequest& request, const PatternList& patterns, std::span<const std::uint64_t> counts) {
   constexpr std::size_t kBlock = std::size_t{1} << 16;
-  const std::size_t costs = request_.search.max_errors + 1;
+  const std::size_t costs = request.search.max_errors + 1;
   std::string text;
-  if (request_.header) {
+  if (request.header) {
     text = "pattern";
     for (std::size_t cost = 0; cost < costs; ++cost) text += "\tcost" + std::to_string(cost);
     text += '\n';
   }
-  for (std::size_t pattern = 0; pattern < searcher_.patterns().size(); ++pattern) {
-    text += escape(searcher_.patterns().name(pattern));
-    for (std::size_t cost = 0; cost < costs; ++cost)
-      (text += '\t') += std::to_string(counts_[(pattern * costs) + cost]);
+  for (std::size_t pattern = 0; pattern < patterns.size(); ++pattern) {
+    text += escape(patterns.name(pattern));
+    for (std::size_t cost = 0; cost < costs; ++cost) (text += '\t') += std::to_string(counts[(pattern * costs) + cost]);
     text += '\n';
     if (text.size() > kBlock) print(std::exchange(text, {}));
   }
   print(text);
+}
+
+// The file, record and match, in grep's colours. No field holds a tab or a line end.
+std::string coloured_tsv(std::string_view rows) {
+  const GrepColours colours;
+  const std::array<std::string_view, 9> by_field{colours.path, colours.line_number, "", "", "", "",
+                                                 "",           colours.match,       ""};
+  std::string text;
+  for (std::size_t field = 0; !rows.empty(); field = (field + 1) % by_field.size()) {
+    const std::size_t end = rows.find_first_of("\t\n");
+    text.append(painted(rows.substr(0, end), by_field[field])) += rows[end];
+    rows.remove_prefix(end + 1);
+  }
+  return text;
+}
+
+void print_rows(const FindRequest& request, const Searcher& searcher, const Files& files, Observer observer) {
+  std::optional<SamFile> sam;
+  if (request.header && request.format == RowFormat::sam) {
+    observer.record = [&file = sam.emplace()](std::string_view name, std::uint64_t length) {
+      file.add_record(name, length);
+    };
+  } else if (request.header) {
+    print(row_header(request.format));
+  }
+  const bool is_coloured = request.format == RowFormat::tsv && shows_colour(request.colour);
+  const auto sink = [&](std::string_view rows) {
+    sam ? sam->add_rows(rows) : is_coloured ? print(coloured_tsv(rows)) : print(rows);
+    return true;
+  };
+  searcher.write_rows(files, request.format, sink, observer);
+  if (sam) sam->finish();
+}
+
+}  // namespace
+
+void print_results(const FindRequest& request, const Searcher& searcher, const Files& files, Observer observer) {
+  if (request.wanted == Wanted::count) return print(std::to_string(searcher.count(files, observer)) + "\n");
+  if (request.wanted == Wanted::rows) return print_rows(request, searcher, files, std::move(observer));
+  print_table(request, searcher.patterns(), searcher.count_by_pattern(files, observer));
 }
 
 }  // namespace warpmatch::cli

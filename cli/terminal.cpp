@@ -5,11 +5,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <string>
 #include <system_error>
-#include <utility>
+
+#include "warpmatch/error.hpp"
 
 namespace warpmatch::cli {
 namespace {
@@ -31,10 +36,22 @@ int write_all(int descriptor, std::string_view text) {
 }
 
 constexpr std::string_view kEraseLine = "\r\x1B[K";
-bool shows_status = false;
+std::atomic<bool> shows_status = false;
 
 void erase_status() {
-  if (std::exchange(shows_status, false)) write_all(STDERR_FILENO, kEraseLine);
+  if (shows_status.exchange(false)) write_all(STDERR_FILENO, kEraseLine);
+}
+
+// The signal's own action then ends the process at once, whatever its threads are doing.
+void on_interrupt(int number) {
+  erase_status();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+bool is_real_terminal(int descriptor) {
+  const char* kind = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 bool describe_input(const std::string& path, struct stat& input) {
@@ -52,11 +69,19 @@ void print(std::string_view text) {
   leave(kExitError);
 }
 
-bool is_output_file(const std::string& path) {
-  struct stat output{};
+bool refuse_if_output(const std::string& path) {
+  static struct stat output{};
+  static const bool kIsFile = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
   struct stat input{};
-  return fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) && describe_input(path, input) &&
-         input.st_dev == output.st_dev && input.st_ino == output.st_ino;
+  if (!kIsFile || !describe_input(path, input) || input.st_dev != output.st_dev || input.st_ino != output.st_ino)
+    return false;
+  complain(escape(path) + ": this file is also the output");
+  return true;
+}
+
+bool is_directory(const std::string& path) {
+  struct stat input{};
+  return describe_input(path, input) && S_ISDIR(input.st_mode);
 }
 
 std::optional<std::uint64_t> stored_size(const std::string& path) {
@@ -70,18 +95,34 @@ void remark(std::string_view text) {
   write_all(STDERR_FILENO, text);
 }
 
-bool can_show_status() {
-  const char* kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
+bool can_show_status() { return is_real_terminal(STDERR_FILENO); }
 
 void show_status(std::string_view line) {
   // A job in the background leaves the terminal to the shell.
   if (const pid_t owner = tcgetpgrp(STDERR_FILENO); owner > 0 && owner != getpgrp()) return;
   winsize window{};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0) line = line.substr(0, window.ws_col - 1U);
-  write_all(STDERR_FILENO, std::string(kEraseLine).append(line));
+  if (struct sigaction action{}; sigaction(SIGINT, nullptr, &action) == 0 && action.sa_handler == SIG_DFL)
+    std::signal(SIGINT, on_interrupt);
   shows_status = true;
+  write_all(STDERR_FILENO, std::string(kEraseLine).append(line));
+}
+
+bool shows_colour(When when) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  return when == When::always || (when == When::on_a_terminal && (no_colour == nullptr || *no_colour == '\0') &&
+                                  is_real_terminal(STDOUT_FILENO));
+}
+
+std::string painted(std::string_view text, std::string_view colour) {
+  if (colour.empty()) return std::string(text);
+  return std::string("\33[").append(colour).append("m\33[K").append(text).append("\33[m\33[K");
+}
+
+std::string decimal(double value, int digits) {
+  std::array<char, 64> text{};
+  std::snprintf(text.data(), text.size(), "%.*f", digits, value);
+  return text.data();
 }
 
 void complain(std::string_view message) { remark("warpmatch: " + std::string(message) + "\n"); }

@@ -12,5 +12,12 @@ target_compile_definitions(warpmatch_highway INTERFACE
 # Each shared library adds to the start of every run, so static ones come first.
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_library(ISAL_LIBRARY NAMES libisal.a isal REQUIRED)
+find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
+find_library(DEFLATE_LIBRARY NAMES libdeflate.a deflate REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
+
+# Opened by its name when JSON is first read; see src/io/json_lines.cpp.
+find_package(simdjson REQUIRED)

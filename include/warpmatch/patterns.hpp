@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -14,10 +15,11 @@ namespace warpmatch {
 
 enum class PatternFormat : std::uint8_t {
   automatic,  ///< By extension; FASTA also by a leading `>` when the text is sequences; else lines.
-  lines,      ///< One pattern a line; blank lines are skipped.
+  lines,      ///< One pattern a line.
   fasta,      ///< Named by each header's first word.
   hex,        ///< One pattern a line, as pairs of hex digits, which are also its name.
   snort,      ///< The contents of Snort or Suricata rules that are not negated, each named `SID.N`.
+  table,      ///< One column of a CSV or TSV file, named by the column `name` or `id`.
 };
 
 /// Whether one pattern's ASCII letters match in either case.
@@ -26,12 +28,26 @@ enum class Case : std::uint8_t {
   ignored,
 };
 
+enum class BlankLines : std::uint8_t {
+  skipped,
+  warned_of,  ///< And skipped.
+  kept,       ///< As the empty pattern, which only a `Grep` takes.
+};
+
 struct PatternFileOptions {
   PatternFormat format = PatternFormat::automatic;
   /// The text to be searched is FASTA or FASTQ.
   bool text_is_sequences = false;
   /// Under `dna`, white space around a line is dropped, and a letter that is not IUPAC is an error that names its line.
   Alphabet alphabet = Alphabet::bytes;
+  /// The heading of a table's patterns, in any case. It makes `automatic` choose a table. Empty: `pattern`, `sequence`
+  /// or `seq`.
+  std::string column{};
+  BlankLines blank_lines = BlankLines::skipped;
+  /// For lines: takes the bytes as they are stored, so that only an LF ends a pattern, and every line is one.
+  bool verbatim = false;
+  /// Hears of the first line that is skipped though it may have been meant, such as a row without a pattern.
+  std::function<void(const std::string&)> warn{};
 };
 
 /// Literal patterns, numbered from 0 in the order added. Duplicates are kept.
@@ -43,7 +59,8 @@ class PatternList {
 
   /// A pattern without a name is called by its text.
   void add(std::string_view text, std::string_view name = {}, Case letters = Case::as_searched);
-  /// Adds the patterns of a plain or gzip file; `-` is standard input. After an error the list is unchanged.
+  /// Adds the patterns of a file, which may be compressed or in UTF-16; `-` is standard input. After an error the list
+  /// is unchanged.
   void add_file(const std::string& path, const PatternFileOptions& options = {});
 
   [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }

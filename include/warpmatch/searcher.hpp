@@ -26,7 +26,8 @@ enum class RowFormat : std::uint8_t { tsv, bed, jsonl, sam };
 
 /// Hears of a search while it runs. Either may be empty; they are called as a sink is, and may throw to cancel it.
 struct Observer {
-  /// Bytes of input whose hits have been handed over, after any decompression. The total may be an estimate.
+  /// Bytes of the text or current file whose hits have been handed over, after any decompression. The total may be an
+  /// estimate.
   std::function<void(std::uint64_t done, std::optional<std::uint64_t> total)> progress{};
   /// Each record that is not empty, with hits or without, once its length is known.
   std::function<void(std::string_view name, std::uint64_t length)> record{};

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
+#include "warpmatch/error.hpp"
 #include "warpmatch/options.hpp"
 
 namespace warpmatch {
@@ -39,18 +43,29 @@ enum class InputFormat : std::uint8_t {
   raw,
   fasta,
   fastq,
-  pcap,  ///< Or pcapng. A record is one packet's TCP or UDP payload.
+  pcap,   ///< Or pcapng. A record is one packet's TCP or UDP payload.
+  jsonl,  ///< A record is the decoded string in one field of a line's object; empty if it is missing or null.
 };
 
-/// An open file or pipe, plain or gzip. It can be searched once.
+struct FileOptions {
+  InputFormat format = InputFormat::automatic;
+  /// Of JSON Lines, which it makes `automatic` choose. Unset: `text`.
+  std::optional<std::string> field{};
+  /// Takes the bytes as they are stored: nothing is decompressed or converted, and a byte-order mark stays.
+  bool verbatim = false;
+};
+
+/// An open file or pipe: plain, gzip or zstd, in UTF-8 or UTF-16. It can be searched once.
 class File {
  public:
   /// Reads the first bytes, to tell the format. `-` is standard input.
   explicit File(const std::string& path, InputFormat format = InputFormat::automatic);
+  File(const std::string& path, const FileOptions& options);
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;
   ~File();
 
+  [[nodiscard]] const std::string& path() const;
   /// Whether it holds no bytes, and so suggests nothing.
   [[nodiscard]] bool empty() const;
   /// Never `automatic`.
@@ -58,10 +73,33 @@ class File {
   /// What the first bytes suggest: `dna` for nucleotides, `bytes` for other sequences, captures and raw input, else
   /// `utf8`.
   [[nodiscard]] Alphabet alphabet() const;
+  /// Why it may not be read as was meant, for people to read.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
 
  private:
-  friend class Searcher;
+  friend struct io::Input;
   std::unique_ptr<io::Input> input_;
+};
+
+/// What became of one of `Files`. It lasts until the callback returns.
+struct FileResult {
+  std::string_view path;
+  std::uint64_t count = 0;       ///< Of its hits, or of the records that a `Grep` selected.
+  bool is_binary = false;        ///< To a `Grep`, which has then printed nothing of it.
+  const Error* error = nullptr;  ///< Why it was not read to its end. `count` and `count_by_pattern` then leave it out.
+};
+
+/// Files that are opened, decompressed and searched in parallel, and whose hits come file by file.
+struct Files {
+  /// The next path, or nothing after the last. It is called one call at a time, ahead of the others and beside them.
+  std::function<std::optional<std::string>()> next_path{};
+  FileOptions options{};
+  /// One that is open already, and comes before the paths.
+  File* first = nullptr;
+  /// These are called as a sink is: before a readable file's hits, and after every file's. `finished` returns false to
+  /// stop the search. Without it, the first file's error comes out of the search.
+  std::function<void(const File&)> opened{};
+  std::function<bool(const FileResult&)> finished{};
 };
 
 /// A reference to any kind of text, for use as an argument. A string is one record.
@@ -75,11 +113,12 @@ class Text {
   Text(DeviceText text) : value_(text) {}
   Text(File& file) : value_(&file) {}
   Text(File&& file) : value_(&file) {}
+  Text(const Files& files) : value_(&files) {}
   // NOLINTEND(google-explicit-constructor)
 
  private:
   friend class Searcher;
-  std::variant<std::string_view, Column, DeviceText, File*> value_;
+  std::variant<std::string_view, Column, DeviceText, File*, const Files*> value_;
 };
 
 }  // namespace warpmatch

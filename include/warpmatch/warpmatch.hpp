@@ -3,6 +3,7 @@
 
 #include "warpmatch/devices.hpp"
 #include "warpmatch/error.hpp"
+#include "warpmatch/grep.hpp"
 #include "warpmatch/hits.hpp"
 #include "warpmatch/options.hpp"
 #include "warpmatch/patterns.hpp"

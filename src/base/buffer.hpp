@@ -22,6 +22,10 @@ class Buffer {
   }
   void commit(const char* end) { size_ = static_cast<std::size_t>(end - data_.get()); }
   void append(std::string_view text) { commit(std::ranges::copy(text, prepare(text.size())).out); }
+  void push_back(char byte) {
+    *prepare(1) = byte;
+    ++size_;
+  }
   void clear() { size_ = 0; }
 
   [[nodiscard]] std::size_t size() const { return size_; }

@@ -26,13 +26,13 @@ HWY_INLINE std::uint64_t white_space_bits(hn::Vec<Bytes> bytes) {
   return bits_of(kBytes, hn::Or(control, hn::Eq(bytes, hn::Set(kBytes, ' '))));
 }
 
-std::size_t count_newlines(std::string_view text) {
+std::size_t count_byte(std::string_view text, char byte) {
+  const auto wanted = hn::Set(kBytes, static_cast<std::uint8_t>(byte));
   std::size_t count = 0;
   std::size_t at = 0;
-  for (; at + kLanes <= text.size(); at += kLanes) {
-    count += hn::CountTrue(kBytes, hn::Eq(hn::LoadU(kBytes, as_bytes(&text[at])), hn::Set(kBytes, '\n')));
-  }
-  for (; at < text.size(); ++at) count += text[at] == '\n' ? 1 : 0;
+  for (; at + kLanes <= text.size(); at += kLanes)
+    count += hn::CountTrue(kBytes, hn::Eq(hn::LoadU(kBytes, as_bytes(&text[at])), wanted));
+  for (; at < text.size(); ++at) count += text[at] == byte ? 1 : 0;
   return count;
 }
 
@@ -93,11 +93,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace warpmatch {
 
-std::size_t count_newlines(std::string_view text) { return WM_DISPATCH(count_newlines)(text); }
+std::size_t count_byte(std::string_view text, char byte) { return WM_DISPATCH(count_byte)(text, byte); }
 
-std::size_t last_line_start(std::string_view text) {
-  const void* newline = text.empty() ? nullptr : memrchr(text.data(), '\n', text.size());
-  return newline == nullptr ? 0 : static_cast<std::size_t>(static_cast<const char*>(newline) - text.data()) + 1;
+std::size_t last_line_start(std::string_view text, char line_end) {
+  const void* found = text.empty() ? nullptr : memrchr(text.data(), line_end, text.size());
+  return found == nullptr ? 0 : static_cast<std::size_t>(static_cast<const char*>(found) - text.data()) + 1;
 }
 
 std::size_t find_non_ascii(std::string_view text) { return WM_DISPATCH(find_non_ascii)(text); }

@@ -10,10 +10,11 @@ namespace warpmatch {
 
 inline const std::uint8_t* as_bytes(const char* text) { return reinterpret_cast<const std::uint8_t*>(text); }
 
-std::size_t count_newlines(std::string_view text);
+std::size_t count_byte(std::string_view text, char byte);
+inline std::size_t count_newlines(std::string_view text) { return count_byte(text, '\n'); }
 
-// The position just after the last LF, or 0.
-std::size_t last_line_start(std::string_view text);
+// The position just after the last line end, or 0.
+std::size_t last_line_start(std::string_view text, char line_end = '\n');
 
 // The position of the first byte above 127, or the text's size.
 std::size_t find_non_ascii(std::string_view text);

@@ -77,9 +77,14 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-std::string_view take_line(std::string_view& text) {
-  std::string_view line = text.substr(0, text.find('\n'));
+std::string_view take_stored_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
+}
+
+std::string_view take_line(std::string_view& text) {
+  std::string_view line = take_stored_line(text);
   if (line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }
@@ -100,6 +105,23 @@ unsigned fold_case(unsigned code_point) {
   if (utf8proc_decompose_char(given, folded.data(), folded.size(), UTF8PROC_CASEFOLD, nullptr) == 1)
     return static_cast<unsigned>(folded[0]);
   return code_point == kDottedI ? code_point : static_cast<unsigned>(utf8proc_tolower(given));
+}
+
+bool is_word_character(unsigned code_point) {
+  if (code_point < 0x80) return is_letter(static_cast<char>(code_point)) || code_point == '_' || code_point - '0' < 10;
+  // The marks that any script may use are not letters to the C library either.
+  constexpr std::array<std::pair<unsigned, unsigned>, 6> kSharedMarks{
+      {{0x300, 0x36F}, {0x1AB0, 0x1AFF}, {0x1DC0, 0x1DFF}, {0x20D0, 0x20FF}, {0xFE00, 0xFE2F}, {0xE0100, 0xE01EF}}};
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code_point));
+  if (category == UTF8PROC_CATEGORY_MN)
+    return std::ranges::none_of(kSharedMarks,
+                                [&](auto marks) { return code_point >= marks.first && code_point <= marks.second; });
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL && category != UTF8PROC_CATEGORY_ME;
+}
+
+char* write_utf8(char* out, unsigned code_point) {
+  return out +
+         utf8proc_encode_char(static_cast<utf8proc_int32_t>(code_point), reinterpret_cast<utf8proc_uint8_t*>(out));
 }
 
 bool is_valid_utf8(std::string_view text) {

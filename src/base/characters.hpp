@@ -41,6 +41,8 @@ std::string_view trim(std::string_view text);
 
 // Removes the first line from `text`, and returns it without its LF or CRLF.
 std::string_view take_line(std::string_view& text);
+// Likewise, but a CR stays.
+std::string_view take_stored_line(std::string_view& text);
 
 constexpr bool begins_code_point(char byte) { return (byte & 0xC0) != 0x80; }
 
@@ -54,7 +56,12 @@ Decoded decode_utf8(std::string_view text);
 // Unicode's simple case folding.
 unsigned fold_case(unsigned code_point);
 
+// A letter, with the marks that scripts spell with, a digit or `_`.
+bool is_word_character(unsigned code_point);
+
 bool is_valid_utf8(std::string_view text);
+// Writes up to four bytes, and returns the end.
+char* write_utf8(char* out, unsigned code_point);
 
 constexpr std::size_t kMaxEscapeLength = 6;
 

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/buffer.hpp"
+
 namespace warpmatch {
 
 // Bytes that a chunk holds before and after the ends it owns, as far as their record goes. With them it needs nothing
@@ -26,6 +28,17 @@ enum class Layout : std::uint8_t {
   lines,     // Parted by the LF or CRLF that the text still holds, and named by number.
   numbered,  // Parted by `starts`, and named by number.
   named,     // Parted by `starts`, and named by `names`.
+};
+
+// The bytes of a chunk of whole records, as the file has them. For lines they are its text.
+struct Stored {
+  std::string_view bytes;
+  std::uint64_t offset = 0;         // In the file, after any decompression.
+  std::uint64_t first_line = 0;     // From 0, if lines are counted.
+  std::vector<std::size_t> starts;  // Of the chunk's records, if that has `starts`.
+  bool is_binary = false;
+  std::array<Buffer, 2> pieces;  // Room for the bytes and the text,
+  std::array<Buffer, 2> spills;  // and for each when a long record begins it.
 };
 
 struct Chunk {
@@ -51,6 +64,7 @@ struct Chunk {
   std::vector<std::size_t> name_starts;
 
   std::vector<std::int64_t> own_starts;  // What `starts` points to, if a reader made them.
+  Stored stored;
 };
 
 // The part of a record that lies in a chunk, in the chunk's positions.
@@ -93,7 +107,8 @@ class ChunkSource {
  public:
   virtual ~ChunkSource() = default;
 
-  // Makes the next chunk, from about `bytes` of input; false when there is none. Many threads may call it at once.
+  // Makes the next chunk, from about `bytes` of input; false after the last, and even an empty text has that one.
+  // Many threads may call it at once.
   // After an input error `chunk.sequence` says where it belongs, and no later chunk is made.
   // If `staging` throws, nothing has been taken.
   virtual bool next(Chunk& chunk, std::size_t bytes, Staging& staging) = 0;
@@ -103,6 +118,10 @@ class ChunkSource {
   [[nodiscard]] virtual std::optional<std::uint64_t> size() const = 0;
   // Whether `next` may wait for another process.
   [[nodiscard]] virtual bool may_block() const { return false; }
+  // The threads that a call of `next` would have to wait for.
+  [[nodiscard]] virtual unsigned readers() const { return 0; }
+  // Throws if bytes that chunks have shown may not have been the input's.
+  virtual void vouch() const {}
   // Makes `next` return false soon, even in threads that are waiting in it.
   virtual void cancel() = 0;
 };

@@ -13,6 +13,7 @@ constexpr std::size_t kMaxPatternBytes = kGiB;  // Of all patterns together, and
 constexpr std::size_t kMaxWindowFromEnd = 64 * kMiB;
 constexpr std::size_t kMaxPamLength = 64;
 constexpr std::size_t kMaxNameLength = 64 * kKiB;
+constexpr std::size_t kMaxJsonLine = kGiB;
 constexpr std::size_t kMaxPacketLength = kMiB;
 constexpr std::size_t kMaxForcedChunk = 256 * kMiB;
 constexpr std::size_t kMaxEnds = kGiB;  // That one scan returns.

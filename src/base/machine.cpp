@@ -80,6 +80,8 @@ unsigned usable_cores(const CgroupPaths& paths) {
   return static_cast<unsigned>(std::max<std::uint64_t>(cores, 1));
 }
 
+std::uint64_t usable_descriptors() { return static_cast<std::uint64_t>(sysconf(_SC_OPEN_MAX)); }
+
 std::uint64_t usable_memory(const CgroupPaths& paths) {
   auto memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
   for (const std::string& folder : cgroup_folders(paths, "memory")) {

@@ -26,6 +26,9 @@ inline unsigned threads_for(unsigned asked) { return asked != 0 ? asked : usable
 // The machine's memory in bytes, within the cgroup's limit.
 std::uint64_t usable_memory(const CgroupPaths& paths = {});
 
+// How many files may be open at once.
+std::uint64_t usable_descriptors();
+
 // Seconds on a steady clock.
 inline double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();

@@ -24,14 +24,14 @@ MemorySource::MemorySource(std::string_view bytes, std::span<const std::int64_t>
 
 bool MemorySource::next(Chunk& chunk, std::size_t bytes, Staging& /*staging*/) {
   std::unique_lock lock(mutex_);
-  if (taken_ == end_) return false;
+  if (is_over_) return false;
   const std::size_t from = taken_;
   const std::size_t to = taken_ += std::min(bytes, end_ - from);
   chunk.sequence = sequence_++;
+  chunk.last = is_over_ = to == end_;
   lock.unlock();
 
   const std::size_t first = std::max(begin_, subtract_to_zero(from, margins_.lead));
-  chunk.last = to == end_;
   chunk.input_bytes = to - from;
   chunk.layout = layout_;
   chunk.text = bytes_.substr(first, std::min(end_, to + margins_.trail) - first);
@@ -51,6 +51,7 @@ std::optional<std::uint64_t> MemorySource::remaining() const {
 void MemorySource::cancel() {
   const std::lock_guard lock(mutex_);
   taken_ = end_;
+  is_over_ = true;
 }
 
 }  // namespace warpmatch

@@ -30,6 +30,7 @@ class MemorySource final : public ChunkSource {
   mutable std::mutex mutex_;
   std::size_t taken_ = 0;
   std::uint64_t sequence_ = 0;
+  bool is_over_ = false;
 };
 
 }  // namespace warpmatch

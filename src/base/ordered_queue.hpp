@@ -1,9 +1,12 @@
 // Puts the output of parallel workers back in order, in bounded memory, with no thread of its own.
 //
-// A chunk's output is one or more parcels. Whoever adds the parcel that is due delivers it, and all that have become
-// due behind it. A worker that is ahead waits once the queue is full, so the worker that is due can always go on.
+// Texts follow each other, and so do a text's chunks. A chunk's output is one or more parcels. Whoever adds the parcel
+// that is due delivers it, and all that have become due behind it. A worker that is ahead waits once the queue is full,
+// so the worker that is due can always go on.
 #pragma once
 
+#include <atomic>
+#include <compare>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -15,12 +18,22 @@
 
 namespace warpmatch {
 
+struct Turn {
+  std::uint64_t text = 0;
+  std::uint64_t chunk = 0;
+
+  friend auto operator<=>(Turn, Turn) = default;
+};
+
+// What is wanted after a parcel.
+enum class Flow : std::uint8_t { more, next_text, nothing };
+
 // Parcel has clear() and weight(), which is its size in bytes.
 template <class Parcel>
 class OrderedQueue {
  public:
-  // `deliver` must not throw, and returns false to close the queue.
-  explicit OrderedQueue(std::function<bool(Parcel&)> deliver) : deliver_(std::move(deliver)) {}
+  // `deliver` must not throw.
+  explicit OrderedQueue(std::function<Flow(Parcel&)> deliver) : deliver_(std::move(deliver)) {}
 
   // Lets this many parcels of this weight wait, or more that are lighter; at first none.
   void set_capacity(std::size_t parcels, std::size_t weight) {
@@ -30,16 +43,19 @@ class OrderedQueue {
   }
 
   // Takes the parcel and leaves an empty one in its place. False once the queue is closed.
-  bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) {
+  bool push(Turn turn, Parcel& parcel, bool ends_chunk) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return closed_ || weight_ < capacity_ || (sequence == due_ && !delivering_); });
+    changed_.wait(lock, [&] { return closed_ || weight_ < capacity_ || (turn <= due_ && !delivering_); });
     if (closed_) return false;
     const std::size_t weight = parcel.weight() + sizeof(Entry);
     weight_ += weight;
-    waiting_.emplace(sequence, Entry{std::exchange(parcel, take_spare()), weight, ends_chunk});
+    waiting_.emplace(turn, Entry{std::exchange(parcel, take_spare()), weight, ends_chunk});
     if (!delivering_) deliver_due(lock);
     return !closed_;
   }
+
+  // Whether work far ahead would soon have to wait.
+  [[nodiscard]] bool is_filling() const { return 2 * weight_ > capacity_; }
 
   // Drops what is waiting, and all that comes later.
   void close() {
@@ -64,31 +80,33 @@ class OrderedQueue {
 
   void deliver_due(std::unique_lock<std::mutex>& lock) {
     delivering_ = true;
-    while (!closed_ && !waiting_.empty() && waiting_.begin()->first == due_) {
+    while (!closed_ && !waiting_.empty() && waiting_.begin()->first <= due_) {
+      const bool is_due = waiting_.begin()->first == due_;  // Else its text has ended before it.
       Entry entry = std::move(waiting_.extract(waiting_.begin()).mapped());
       lock.unlock();
-      const bool wanted = deliver_(entry.parcel);
+      const Flow flow = is_due ? deliver_(entry.parcel) : Flow::more;
       entry.parcel.clear();
       lock.lock();
-      closed_ = closed_ || !wanted;
+      closed_ = closed_ || flow == Flow::nothing;
       weight_ -= entry.weight;
-      if (entry.ends_chunk) ++due_;
+      if (is_due && entry.ends_chunk) ++due_.chunk;
+      if (flow == Flow::next_text) due_ = {due_.text + 1, 0};
       if (spares_.size() < max_spares_) spares_.push_back(std::move(entry.parcel));
       changed_.notify_all();
     }
     delivering_ = false;
   }
 
-  const std::function<bool(Parcel&)> deliver_;
+  const std::function<Flow(Parcel&)> deliver_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::multimap<std::uint64_t, Entry> waiting_;  // Equal keys keep the order in which they came.
+  std::multimap<Turn, Entry> waiting_;  // Equal keys keep the order in which they came.
   std::vector<Parcel> spares_;
   std::size_t max_spares_ = 1;
-  std::size_t capacity_ = 0;
-  std::size_t weight_ = 0;
-  std::uint64_t due_ = 0;
+  std::atomic<std::size_t> capacity_ = 0;
+  std::atomic<std::size_t> weight_ = 0;
+  Turn due_;
   bool delivering_ = false;
   bool closed_ = false;
 };

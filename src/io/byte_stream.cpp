@@ -3,29 +3,48 @@
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
+#include "warpmatch/error.hpp"
 
 namespace warpmatch::io {
 
-std::string_view PeekStream::peek(std::size_t size) {
+void PeekStream::read_more(std::size_t size) {
   constexpr std::size_t kLeastRead = 16 * kKiB;
-  while (!ended_ && head().size() < size) {
-    const std::size_t wanted = std::max(size - head().size(), kLeastRead);
-    char* out = head_.prepare(wanted);
-    const std::size_t got = source_->read({out, wanted});
-    head_.commit(out + got);
-    ended_ = got == 0;
+  const std::size_t wanted = std::max(size - head().size(), kLeastRead);
+  char* out = head_.prepare(wanted);
+  std::size_t got = 0;
+  try {
+    got = source_->read({out, wanted});
+  } catch (const Error&) {
+    if (head().empty()) throw;
+    damage_ = std::current_exception();
   }
+  head_.commit(out + got);
+  ended_ = got == 0;
+}
+
+std::string_view PeekStream::peek(std::size_t size) {
+  while (!ended_ && head().size() < size) read_more(size);
+  return head();
+}
+
+std::string_view PeekStream::peek_ready(std::size_t size) {
+  while (!ended_ && head().size() < size && (head().empty() || source_->is_ready())) read_more(size);
   return head();
 }
 
 std::size_t PeekStream::read(std::span<char> out) {
   std::size_t size = head().copy(out.data(), out.size());
   taken_ += size;
+  if (size == 0 && damage_) std::rethrow_exception(damage_);
   if (size == 0 && !ended_) {
     size = source_->read(out);
     ended_ = size == 0;
   }
   return size;
+}
+
+Claim PeekStream::claim(std::span<char> out) {
+  return ended_ || !head().empty() ? ByteStream::claim(out) : source_->claim(out);
 }
 
 bool PeekStream::is_ready() const { return ended_ || !head().empty() || source_->is_ready(); }

@@ -91,7 +91,7 @@ class FastaParser final : public Parser {
       }
       out = strip_white_space(sequence, out);
       if (rest.empty()) break;
-      begin_record(chunk, static_cast<std::size_t>(out - text));
+      begin_record(chunk, static_cast<std::size_t>(out - text), piece, rest.data());
       rest.remove_prefix(1);
       place = Place::before_name;
     }

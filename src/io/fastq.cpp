@@ -46,7 +46,7 @@ class FastqParser final : public Parser {
   void read_word(std::string_view word, Found& found) {
     if (place_ == Place::between) {
       if (word.front() != '@') found.piece.fail_at(line_, "a FASTQ record must begin with '@'");
-      begin_record(found.chunk, found.letters);
+      begin_record(found.chunk, found.letters, found.piece, word.data());
       word.remove_prefix(1);
       place_ = Place::before_name;
       record_line_ = line_;

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 #include "base/fail.hpp"
@@ -16,6 +17,8 @@ namespace {
 constexpr int kCancelCheckMilliseconds = 20;
 constexpr int kSlowPipeMilliseconds = 5;  // A writer that pauses longer gets an answer to what it has sent.
 constexpr int kPipeBytes = kMiB;          // The most that Linux grants by default.
+// Below this a file is read to its real end, because those in /proc and /sys misstate their size.
+constexpr std::uint64_t kLeastClaimedBytes = 64 * kKiB;
 
 int open_path(const std::string& path) {
   if (path.find('\0') != std::string::npos) fail(ErrorKind::input, "{}: a path cannot hold a NUL", escape(path));
@@ -36,6 +39,15 @@ FileStream::FileStream(const std::string& path)
   }
 }
 
+FileStream::~FileStream() {
+  if (left_at_) lseek(file_.get(), static_cast<off_t>(*left_at_), SEEK_SET);
+}
+
+bool FileStream::can_be_read_early(const std::string& path) {
+  struct stat status{};
+  return path != "-" && (stat(path.c_str(), &status) != 0 || S_ISREG(status.st_mode));
+}
+
 std::size_t FileStream::read(std::span<char> out) {
   while (!cancelled_) {
     if (!wait_for_input(kCancelCheckMilliseconds)) continue;
@@ -49,6 +61,15 @@ std::size_t FileStream::read(std::span<char> out) {
   return 0;
 }
 
+Claim FileStream::claim(std::span<char> out) {
+  const std::uint64_t left = remaining().value_or(0);
+  if (!is_claimed_ && left < kLeastClaimedBytes) return ByteStream::claim(out);
+  if (!std::exchange(is_claimed_, true)) lseek(file_.get(), 0, SEEK_END);
+  out = out.first(std::min<std::uint64_t>(out.size(), left));
+  const std::uint64_t offset = std::exchange(position_, position_ + out.size());
+  return {out.size(), out.size() == left, [this, offset, out] { read_at(offset, out); }};
+}
+
 bool FileStream::is_ready() const { return wait_for_input(kSlowPipeMilliseconds); }
 
 std::optional<std::uint64_t> FileStream::remaining() const {
@@ -59,7 +80,7 @@ std::optional<std::uint64_t> FileStream::remaining() const {
 void FileStream::read_at(std::uint64_t offset, std::span<char> out) const {
   while (!out.empty()) {
     const ssize_t size = pread(file_.get(), out.data(), out.size(), static_cast<off_t>(offset));
-    if (size == 0) fail(ErrorKind::input, "{}: the file became shorter while it was being read", name_);
+    if (size == 0) fail_as_shrunk();
     if (size < 0 && errno != EINTR) fail_with(errno);
     if (size < 0) continue;
     offset += static_cast<std::uint64_t>(size);
@@ -67,7 +88,9 @@ void FileStream::read_at(std::uint64_t offset, std::span<char> out) const {
   }
 }
 
-void FileStream::skip_to_end() const { lseek(file_.get(), 0, SEEK_END); }
+void FileStream::fail_as_shrunk() const {
+  fail(ErrorKind::input, "{}: the file became shorter while it was being read", name_);
+}
 
 bool FileStream::wait_for_input(int milliseconds) const {
   if (size_) return true;

@@ -1,4 +1,4 @@
-// A file, a pipe or standard input. Files are read, not mapped, so one that shrinks is an error and not a SIGBUS.
+// A file, a pipe or standard input.
 #pragma once
 
 #include <atomic>
@@ -13,8 +13,15 @@ class FileStream final : public ByteStream {
  public:
   // `-` is standard input.
   explicit FileStream(const std::string& path);
+  FileStream(const FileStream&) = delete;
+  FileStream& operator=(const FileStream&) = delete;
+  ~FileStream() override;
+
+  // Whether opening and reading it keeps nobody waiting, and takes nothing from another reader.
+  static bool can_be_read_early(const std::string& path);
 
   std::size_t read(std::span<char> out) override;
+  Claim claim(std::span<char> out) override;
   [[nodiscard]] bool is_ready() const override;
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
 
@@ -23,14 +30,15 @@ class FileStream final : public ByteStream {
   // Only a regular file has a size, which is the one it had when opened. It never makes a reader wait.
   [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
   [[nodiscard]] std::uint64_t position() const { return position_; }
-  // Fills `out` from a regular file. Many threads may call it at once.
-  void read_at(std::uint64_t offset, std::span<char> out) const;
-  // Leaves a regular file as if it had been read to the end, for whoever shares standard input.
-  void skip_to_end() const;
+  [[nodiscard]] int descriptor() const { return file_.get(); }
+  // Where a regular file stands once it is closed, for whoever shares standard input.
+  void leave_at(std::uint64_t offset) { left_at_ = offset; }
+  [[noreturn]] void fail_as_shrunk() const;
   // Makes a `read` that is waiting, and all later ones, return 0.
   void cancel() { cancelled_ = true; }
 
  private:
+  void read_at(std::uint64_t offset, std::span<char> out) const;
   [[nodiscard]] bool wait_for_input(int milliseconds) const;
   [[noreturn]] void fail_with(int error_number) const;
 
@@ -38,6 +46,8 @@ class FileStream final : public ByteStream {
   Descriptor file_;
   std::optional<std::uint64_t> size_;
   std::uint64_t position_ = 0;
+  std::optional<std::uint64_t> left_at_;
+  bool is_claimed_ = false;  // It is read at offsets.
   std::atomic<bool> cancelled_ = false;
 };
 

@@ -1,62 +1,94 @@
-#include "io/gzip.hpp"
-
+// gzip (RFC 1952) through ISA-L. A bgzip block states its size, so runs of them are inflated in parallel, by
+// libdeflate.
 #include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 
-#include <algorithm>
-#include <array>
-#include <tuple>
-#include <utility>
+#include <new>
+#include <vector>
 
-#include "base/arithmetic.hpp"
-#include "base/fail.hpp"
+#include "base/bytes.hpp"
+#include "io/decoder.hpp"
+#include "io/sniff.hpp"
 
 namespace warpmatch::io {
 namespace {
 
-class GzipStream final : public ByteStream {
+using namespace std::string_view_literals;
+
+constexpr std::size_t kBgzipHeaderBytes = 18;
+constexpr std::size_t kGzipTrailerBytes = 8;
+constexpr std::size_t kLargestBgzipBlock = 64 * kKiB;  // Packed or not.
+
+std::size_t little_endian(std::string_view bytes) {
+  std::size_t value = 0;
+  for (std::size_t at = bytes.size(); at-- > 0;) value = (value << 8) | static_cast<std::uint8_t>(bytes[at]);
+  return value;
+}
+
+class GzipStream final : public Decoder {
  public:
-  GzipStream(std::shared_ptr<ByteStream> source, std::string name)
-      : source_(std::move(source)), name_(std::move(name)) {
+  GzipStream(std::shared_ptr<ByteStream> source, std::string name) : Decoder(std::move(source), std::move(name)) {
     isal_inflate_init(&state_);
   }
 
   std::size_t read(std::span<char> out) override {
-    state_.next_out = reinterpret_cast<std::uint8_t*>(out.data());
-    state_.avail_out = static_cast<std::uint32_t>(std::min(out.size(), kGiB));
-    const std::uint32_t room = state_.avail_out;
-    while (state_.avail_out == room) {
-      if (!in_member_ && !begin_member()) break;
-      inflate();
+    std::size_t size = 0;
+    while (size == 0 && (in_member_ || begin_member())) size = inflate(out);
+    return produce(size, !input_.empty() || (in_member_ && size == out.size()));
+  }
+
+  Claim claim(std::span<char> out) override {
+    std::size_t size = 0;
+    auto blocks = std::make_shared<Blocks>();
+    while (!in_member_ && (size == 0 || is_source_ready())) {
+      const std::string_view block = next_block();
+      const std::size_t length = block.empty() ? 0 : little_endian(block.substr(block.size() - 4));
+      if (block.empty() || length > std::min(kLargestBgzipBlock, out.size() - size)) break;
+      blocks->packed.append(block);
+      blocks->sizes.emplace_back(block.size(), length);
+      input_.remove_prefix(block.size());
+      size += length;
+      is_bgzip_ = true;
+      was_empty_ = length == 0;
     }
-    produced_ += room - state_.avail_out;
-    return room - state_.avail_out;
-  }
-
-  [[nodiscard]] bool is_ready() const override {
-    return state_.avail_in > 0 || (in_member_ && state_.avail_out == 0) || source_->is_ready();
-  }
-
-  [[nodiscard]] std::optional<std::uint64_t> remaining() const override {
-    const std::optional<std::uint64_t> unread = source_->remaining();
-    if (!unread) return std::nullopt;
-    const double ratio = static_cast<double>(produced_ + 1) / static_cast<double>(fetched_ - state_.avail_in + 1);
-    return static_cast<std::uint64_t>(static_cast<double>(*unread + state_.avail_in) * ratio);
+    if (blocks->sizes.empty()) return ByteStream::claim(out);
+    return {produce(size, !input_.empty()), false, [this, blocks, out] { inflate_blocks(*blocks, out.data()); }};
   }
 
  private:
-  // False at the end of the source.
-  bool refill() {
-    if (state_.avail_in > 0) return true;
-    state_.next_in = reinterpret_cast<std::uint8_t*>(input_.data());
-    state_.avail_in = static_cast<std::uint32_t>(source_->read(input_));
-    fetched_ += state_.avail_in;
-    return state_.avail_in > 0;
+  struct Blocks {
+    Buffer packed;
+    std::vector<std::pair<std::size_t, std::size_t>> sizes;  // Packed and not.
+  };
+
+  // Empty unless a whole bgzip block comes next.
+  std::string_view next_block() {
+    if (!fetch(kBgzipHeaderBytes) || !input_.starts_with("\x1F\x8B\x08\x04") || input_.substr(10, 6) != "\6\0BC\2\0"sv)
+      return {};
+    const std::size_t size = little_endian(input_.substr(16, 2)) + 1;
+    return size > kBgzipHeaderBytes + kGzipTrailerBytes && fetch(size) ? input_.substr(0, size) : ""sv;
+  }
+
+  void inflate_blocks(const Blocks& blocks, char* out) const {
+    const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!inflater) throw std::bad_alloc();
+    const char* packed = blocks.packed.view().data();
+    for (const auto& [packed_size, size] : blocks.sizes) {
+      std::size_t used = 0;
+      if (libdeflate_gzip_decompress_ex(inflater.get(), packed, packed_size, out, size, &used, nullptr) !=
+              LIBDEFLATE_SUCCESS ||
+          used != packed_size) {
+        fail_damaged("a block cannot be decoded, or its checksum is wrong");
+      }
+      packed += packed_size;
+      out += size;
+    }
   }
 
   std::uint8_t next_byte() {
-    if (!refill()) fail_truncated();
-    --state_.avail_in;
-    return *state_.next_in++;
+    if (!fetch()) fail_truncated();
+    return static_cast<std::uint8_t>(std::exchange(input_, input_.substr(1)).front());
   }
 
   void skip(std::size_t bytes) {
@@ -65,20 +97,16 @@ class GzipStream final : public ByteStream {
 
   // Tapes and some writers pad the file with zeros.
   bool begin_member() {
-    while (refill() && *state_.next_in == 0) next_byte();
-    if (state_.avail_in == 0) {
+    while (fetch() && input_.front() == '\0') next_byte();
+    if (input_.empty()) {
       // Only its empty last member tells a whole bgzip file from one that was cut between members.
-      if (is_bgzip_ && state_.total_out > 0) {
-        fail(ErrorKind::input, "{}: the bgzip stream is truncated: its end marker is missing", name_);
-      }
+      if (is_bgzip_ && !was_empty_) refuse("the bgzip stream is truncated: its end marker is missing");
       return false;
     }
     skip_header();
-    const auto position = std::tuple(state_.next_in, state_.avail_in, state_.next_out, state_.avail_out);
     isal_inflate_reset(&state_);
-    std::tie(state_.next_in, state_.avail_in, state_.next_out, state_.avail_out) = position;
     state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
-    in_member_ = true;
+    in_member_ = was_empty_ = true;
     return true;
   }
 
@@ -108,29 +136,33 @@ class GzipStream final : public ByteStream {
     if ((flags & header_crc) != 0) skip(2);
   }
 
-  void inflate() {
-    const std::uint32_t room = state_.avail_out;
+  std::size_t inflate(std::span<char> out) {
+    const auto room = static_cast<std::uint32_t>(std::min(out.size(), kGiB));
+    state_.next_in = const_cast<std::uint8_t*>(as_bytes(input_.data()));
+    state_.avail_in = static_cast<std::uint32_t>(input_.size());
+    state_.next_out = reinterpret_cast<std::uint8_t*>(out.data());
+    state_.avail_out = room;
     const int status = isal_inflate(&state_);
     if (status != ISAL_DECOMP_OK) {
       fail_damaged(status == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong" : "it cannot be decoded");
     }
+    input_.remove_prefix(input_.size() - state_.avail_in);
+    const std::size_t size = room - state_.avail_out;
+    was_empty_ = was_empty_ && size == 0;
     in_member_ = state_.block_state != ISAL_BLOCK_FINISH;
-    if (in_member_ && state_.avail_out == room && !refill()) fail_truncated();
+    if (in_member_ && size == 0 && !fetch()) fail_truncated();
+    return size;
   }
 
-  [[noreturn]] void fail_truncated() const { fail(ErrorKind::input, "{}: the gzip stream is truncated", name_); }
+  [[noreturn]] void fail_truncated() const { refuse("the gzip stream is truncated"); }
   [[noreturn]] void fail_damaged(std::string_view why) const {
-    fail(ErrorKind::input, "{}: the gzip stream is damaged: {}", name_, why);
+    refuse(formatted("the gzip stream is damaged: {}", why));
   }
 
-  std::shared_ptr<ByteStream> source_;
-  std::string name_;
   inflate_state state_;
-  std::array<char, 128 * kKiB> input_;
   bool in_member_ = false;
-  bool is_bgzip_ = false;
-  std::uint64_t fetched_ = 0;
-  std::uint64_t produced_ = 0;
+  bool is_bgzip_ = false;   // The last member,
+  bool was_empty_ = false;  // so far.
 };
 
 }  // namespace

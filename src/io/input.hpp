@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/byte_stream.hpp"
 #include "io/file_stream.hpp"
@@ -12,25 +13,31 @@
 namespace warpmatch::io {
 
 struct Input {
-  explicit Input(std::string given_path);
+  Input(std::string given_path, bool verbatim);
 
-  // Drops a byte-order mark, and refuses encodings that would match nothing.
-  void expect_text() const;
+  // What a File holds. Refuses one that has been moved from.
+  static Input& of(const File& file);
+
+  // Drops a byte-order mark and decodes UTF-16. Refuses encodings that would match nothing, or if `may_be_binary` warns
+  // of those that it can only guess.
+  void expect_text(bool may_be_binary = false);
   // Refuses files whose content a search of their bytes would miss.
   void expect_no_container() const;
   [[noreturn]] void refuse(std::string_view why) const;
   [[noreturn]] void refuse_at(std::size_t line, std::string_view why) const;
+  // For the one search that it has.
+  std::shared_ptr<PeekStream> take_stream();
 
   std::string path;
   std::shared_ptr<FileStream> file;
   std::shared_ptr<PeekStream> stream;
-  bool compressed = false;
+  bool is_decoded = false;       // Else the stream has the file's own bytes,
+  std::uint64_t text_begin = 0;  // from this one on.
   bool is_empty = false;
   InputFormat format = InputFormat::raw;
   Alphabet alphabet = Alphabet::bytes;
+  std::string field;
+  std::vector<std::string> warnings;
 };
-
-// What a File holds. Refuses one that has been moved from.
-Input& input_of(const std::unique_ptr<Input>& held);
 
 }  // namespace warpmatch::io

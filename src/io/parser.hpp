@@ -66,6 +66,12 @@ inline void begin_record(Chunk& chunk, std::size_t position) {
   chunk.name_starts.push_back(chunk.names.size());
 }
 
+// For a record whose header is at `header`, in the piece.
+inline void begin_record(Chunk& chunk, std::size_t position, const Piece& piece, const char* header) {
+  begin_record(chunk, position);
+  chunk.stored.starts.push_back(static_cast<std::size_t>(header - piece.bytes.data()));
+}
+
 inline void extend_name(const Piece& piece, Chunk& chunk, std::string_view part) {
   piece.check_name(chunk.names.size() - chunk.name_starts.back() + part.size());
   chunk.names += part;

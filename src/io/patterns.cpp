@@ -11,6 +11,7 @@
 #include "io/input.hpp"
 #include "io/rules.hpp"
 #include "io/sniff.hpp"
+#include "io/table.hpp"
 
 namespace warpmatch {
 namespace {
@@ -19,9 +20,9 @@ std::string read_whole(const io::Input& input) {
   const auto check = [&](std::uint64_t size) {
     if (size > kMaxPatternBytes) input.refuse("a pattern file can hold at most 1 GiB");
   };
-  if (!input.compressed) check(input.stream->remaining().value_or(0));
+  if (!input.is_decoded) check(input.stream->remaining().value_or(0));
   std::string bytes;
-  if (!input.compressed) bytes.reserve(input.stream->remaining().value_or(0) + kMiB);
+  if (!input.is_decoded) bytes.reserve(input.stream->remaining().value_or(0) + kMiB);
   for (std::size_t got = 1; got > 0;) {
     const std::size_t size = bytes.size();
     check(size);
@@ -29,21 +30,21 @@ std::string read_whole(const io::Input& input) {
     got = input.stream->read(std::span(bytes).subspan(size));
     bytes.resize(size + got);
   }
-  // Old Mac programs, Excel among them, end lines with a CR alone.
+  return bytes;
+}
+
+// Old Mac programs, Excel among them, end lines with a CR alone.
+std::string read_whole_text(const io::Input& input) {
+  std::string bytes = read_whole(input);
   if (bytes.find('\n') == std::string::npos) std::ranges::replace(bytes, '\r', '\n');
   return bytes;
 }
 
 PatternFormat guess_format(const io::Input& input, const PatternFileOptions& options) {
   const std::string extension = io::extension_of(input.path);
+  if (extension == ".csv" || extension == ".tsv" || !options.column.empty()) return PatternFormat::table;
   if (extension == ".hex") return PatternFormat::hex;
   if (extension == ".rules") return PatternFormat::snort;
-  if (extension == ".csv" || extension == ".tsv") {
-    input.refuse(
-        formatted("{} pattern files are not supported; save the patterns alone, as FASTA or one a line, or give "
-                  "--patterns-as lines",
-                  extension));
-  }
   const bool has_header = trim(io::peek_first_line(*input.stream)).starts_with('>');
   const bool is_fasta = io::is_fasta_extension(extension) || (options.text_is_sequences && has_header);
   return is_fasta ? PatternFormat::fasta : PatternFormat::lines;
@@ -62,15 +63,44 @@ void check_dna(std::string_view pattern, std::string_view name, const io::Input&
   }
 }
 
-void read_lines(std::string_view text, const io::Input& input, bool is_dna, PatternList& patterns) {
+// Tells of the first line that is skipped.
+class SkipWarning {
+ public:
+  SkipWarning(const io::Input& input, const PatternFileOptions& options) : input_(input), warn_(options.warn) {}
+
+  void operator()(std::size_t line, std::string_view what) {
+    if (warn_) std::exchange(warn_, {})(formatted("{}: line {}: {} are skipped", input_.file->name(), line, what));
+  }
+
+ private:
+  const io::Input& input_;
+  std::function<void(const std::string&)> warn_;
+};
+
+void read_lines(std::string_view text, const io::Input& input, const PatternFileOptions& options,
+                PatternList& patterns) {
+  SkipWarning warn(input, options);
   for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = take_pattern_line(text);
-    if (is_dna) {
+    std::string_view line = options.verbatim ? take_stored_line(text) : take_pattern_line(text);
+    if (options.alphabet == Alphabet::dna) {
       line = trim(line);
       check_dna(line, line, input, number);
     }
-    if (!line.empty()) patterns.add(line);
+    if (!line.empty() || options.blank_lines == BlankLines::kept || options.verbatim) {
+      patterns.add(line);
+    } else if (options.blank_lines == BlankLines::warned_of) {
+      warn(number, "blank lines, which would match everything,");
+    }
   }
+}
+
+void read_column(std::string text, const io::Input& input, const PatternFileOptions& options, PatternList& patterns) {
+  SkipWarning warn(input, options);
+  io::read_table(std::move(text), input, options.column, [&](const io::TableRow& row) {
+    if (row.cell.empty()) return warn(row.line, "rows without a pattern");
+    if (options.alphabet == Alphabet::dna) check_dna(row.cell, row.name.empty() ? row.cell : row.name, input, row.line);
+    patterns.add(row.cell, row.name);
+  });
 }
 
 // Wireshark and hexdump set an offset apart by two spaces, and xxd by a colon and one.
@@ -164,12 +194,16 @@ void PatternList::add(std::string_view text, std::string_view name, Case letters
 }
 
 void PatternList::add_file(const std::string& path, const PatternFileOptions& options) {
-  const io::Input input(path);
-  input.expect_no_container();
-  input.expect_text();
+  io::Input input(path, options.verbatim);
+  if (!options.verbatim) {
+    input.expect_no_container();
+    input.expect_text();
+  }
   const PatternFormat format =
       options.format == PatternFormat::automatic ? guess_format(input, options) : options.format;
-  const std::string text = read_whole(input);
+  if (!options.column.empty() && format != PatternFormat::table)
+    fail(ErrorKind::request, "only a table of patterns has columns; give --patterns-as table");
+  std::string text = options.verbatim ? read_whole(input) : read_whole_text(input);
   const std::size_t old_bytes = bytes_.size();
   const std::size_t old_entries = entries_.size();
   const bool is_binary = format == PatternFormat::hex || format == PatternFormat::snort;
@@ -178,12 +212,16 @@ void PatternList::add_file(const std::string& path, const PatternFileOptions& op
       read_hex(text, input, *this);
     } else if (format == PatternFormat::snort) {
       io::read_rules(text, input, *this);
+    } else if (format == PatternFormat::table) {
+      read_column(std::move(text), input, options, *this);
+    } else if (format == PatternFormat::fasta) {
+      read_fasta(text, input, options.alphabet == Alphabet::dna, *this);
     } else {
-      if (old_entries == 0 && format == PatternFormat::lines) {
+      if (old_entries == 0) {
         bytes_.reserve(text.size());
         entries_.reserve(std::min(count_newlines(text), text.size() / 8) + 1);
       }
-      (format == PatternFormat::fasta ? read_fasta : read_lines)(text, input, options.alphabet == Alphabet::dna, *this);
+      read_lines(text, input, options, *this);
     }
   } catch (...) {
     bytes_.resize(old_bytes);

@@ -23,14 +23,12 @@ struct Signature {
 
 constexpr std::string_view kOtherCapture =
     "this is a kind of capture that cannot be read; convert it with `editcap -F pcapng`";
-constexpr std::string_view kUtf16 = "UTF-16 is not supported; convert it with `iconv -f UTF-16 -t UTF-8`";
 constexpr std::string_view kUtf32 = "UTF-32 is not supported; convert it with `iconv -f UTF-32 -t UTF-8`";
-constexpr std::string_view kZstd = "zstd compression is not supported; pipe the file through `zstd -dc`";
+constexpr std::string_view kZstdMagic = "\x28\xB5\x2F\xFD";
+constexpr std::string_view kSkippableMagic = "\x50\x2A\x4D\x18";  // Of the frame that pzstd writes first.
 constexpr std::string_view kCram = "this is a CRAM file; convert it with `samtools fastq`";
 
 constexpr std::array kCompressions{
-    Signature{"\x28\xB5\x2F\xFD"sv, kZstd},
-    Signature{"\x50\x2A\x4D\x18"sv, kZstd},  // The skippable frame that pzstd writes first.
     Signature{"\xFD\x37zXZ\0"sv, "xz compression is not supported; pipe the file through `xz -dc`"},
     Signature{"\x04\x22\x4D\x18"sv, "lz4 compression is not supported; pipe the file through `lz4 -dc`"},
     Signature{"LZIP\1"sv, "lzip compression is not supported; pipe the file through `lzip -dc`"},
@@ -42,7 +40,8 @@ constexpr std::array kContainers{
     Signature{"CRAM\2"sv, kCram},
     Signature{"CRAM\3"sv, kCram},
     Signature{"PAR1\x15"sv, "this is a Parquet file; export the column as lines of text"},
-    Signature{"PK\3\4"sv, "this is a zip archive or an Office file; use `unzip -p`, or save it as text"},
+    Signature{"PK\3\4"sv, "this is a zip archive or an Office file; use `unzip -p`, or save it as CSV or text"},
+    Signature{"\xD0\xCF\x11\xE0"sv, "this is an old Office file, or a locked one; save it as CSV or text"},
     Signature{"7z\xBC\xAF\x27\x1C"sv, "this is a 7z archive; unpack it first"},
     Signature{"\x43\x27\x41\x1A"sv, "this is a 2bit file; convert it with `twoBitToFa`"},
     Signature{"\x34\xCD\xB2\xA1"sv, kOtherCapture},  // Kuznetzov's pcap.
@@ -54,8 +53,6 @@ constexpr std::array kContainers{
 constexpr std::array kEncodings{
     Signature{"\xFF\xFE\0\0"sv, kUtf32},
     Signature{"\0\0\xFE\xFF"sv, kUtf32},
-    Signature{"\xFF\xFE"sv, kUtf16},
-    Signature{"\xFE\xFF"sv, kUtf16},
 };
 
 std::string_view advice_for(std::string_view head, std::span<const Signature> signatures) {
@@ -161,7 +158,7 @@ bool looks_like_fastq(std::string_view text, bool is_whole_file) {
 std::string extension_of(std::string_view path) {
   std::string name(path.substr(path.rfind('/') + 1));
   for (char& c : name) c = is_letter(c) ? static_cast<char>(c | 0x20) : c;
-  if (name.ends_with(".gz") || name.ends_with(".bgz")) name.erase(name.rfind('.'));
+  if (name.ends_with(".gz") || name.ends_with(".bgz") || name.ends_with(".zst")) name.erase(name.rfind('.'));
   return name.substr(std::min(name.size(), name.rfind('.')));
 }
 
@@ -169,6 +166,24 @@ bool is_fasta_extension(std::string_view extension) {
   constexpr std::array kExtensions{".fa"sv, ".fasta"sv, ".fna"sv, ".faa"sv, ".fas"sv, ".fsa"sv, ".ffn"sv};
   return std::ranges::find(kExtensions, extension) != kExtensions.end();
 }
+
+std::string_view peek_signature(PeekStream& stream) {
+  constexpr std::array kOthers{Signature{kGzipMagic, {}},      Signature{kZstdMagic, {}},
+                               Signature{kSkippableMagic, {}}, Signature{kByteOrderMark, {}},
+                               Signature{"\xFE\xFF"sv, {}},    Signature{"BZh91AY&SY"sv, {}}};
+  const auto may_become = [&](const Signature& signature) {
+    return stream.head().size() < signature.magic.size() && signature.magic.starts_with(stream.head());
+  };
+  stream.peek_ready(kBinarySample);
+  while (!stream.ended() &&
+         (std::ranges::any_of(kOthers, may_become) || std::ranges::any_of(kCompressions, may_become) ||
+          std::ranges::any_of(kEncodings, may_become))) {
+    stream.peek(stream.head().size() + 1);
+  }
+  return stream.head();
+}
+
+bool is_zstd(std::string_view head) { return head.starts_with(kZstdMagic) || head.starts_with(kSkippableMagic); }
 
 std::string_view peek_first_line(PeekStream& stream) {
   while (!stream.ended() && stream.head().size() < kFormatSample &&
@@ -200,8 +215,9 @@ std::string_view unsupported_container(std::string_view head) {
   return advice_for(head, kContainers);
 }
 
-std::string_view unsupported_encoding(std::string_view head) {
-  if (const std::string_view advice = advice_for(head, kEncodings); !advice.empty()) return advice;
+std::string_view unsupported_encoding(std::string_view head) { return advice_for(head, kEncodings); }
+
+bool looks_like_utf16(std::string_view head) {
   // Without a mark, ASCII in UTF-16 shows as a NUL beside every character.
   constexpr std::size_t kProbe = 16;
   const std::string_view probe = head.substr(0, kProbe);
@@ -211,9 +227,9 @@ std::string_view unsupported_encoding(std::string_view head) {
       const char c = probe[at];
       alternates = alternates && (at % 2 == parity ? c == '\0' : is_space(c) || (c >= ' ' && c <= '~'));
     }
-    if (alternates) return "this looks like UTF-16, which is not supported; convert it to UTF-8 with `iconv`";
+    if (alternates) return true;
   }
-  return {};
+  return false;
 }
 
 bool has_position_numbers(std::string_view fasta) {
@@ -245,7 +261,7 @@ InputFormat guess_format(PeekStream& stream, std::string_view extension) {
 
 Alphabet guess_alphabet(PeekStream& stream, InputFormat format) {
   if (format == InputFormat::raw || format == InputFormat::pcap) return Alphabet::bytes;
-  if (format == InputFormat::lines) return Alphabet::utf8;
+  if (format == InputFormat::lines || format == InputFormat::jsonl) return Alphabet::utf8;
   for (std::size_t size = kFormatSample;; size *= 4) {
     const std::string_view sample = stream.peek(size).substr(0, size);
     const Census census = format == InputFormat::fasta ? fasta_census(sample) : fastq_census(sample);

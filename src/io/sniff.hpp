@@ -9,13 +9,21 @@
 
 namespace warpmatch::io {
 
-// In lower case and with its dot, looking under `.gz`.
+// In lower case and with its dot, looking under `.gz` and `.zst`.
 std::string extension_of(std::string_view path);
 bool is_fasta_extension(std::string_view extension);
 
+constexpr std::string_view kGzipMagic = "\x1F\x8B";
+constexpr std::size_t kBinarySample = std::size_t{32} * 1024;
+
+// The first bytes: kBinarySample of them, or from a slow pipe enough to tell a compression or an encoding.
+std::string_view peek_signature(PeekStream& stream);
 // The first bytes, through the end of the first line that is not blank. A slow pipe is not kept waiting for more.
 std::string_view peek_first_line(PeekStream& stream);
 
+bool is_zstd(std::string_view head);
+// Though it has no mark.
+bool looks_like_utf16(std::string_view head);
 // pcap or pcapng.
 bool is_capture(std::string_view head);
 

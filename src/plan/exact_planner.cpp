@@ -59,8 +59,10 @@ std::vector<u32> assign_exact(const Variants& variants, Engine wanted, std::vect
   std::vector<u32> taken;
   std::vector<u32> ambiguous;
   taken.reserve(variants.count());
-  for (u32 variant = 0; variant < variants.count(); ++variant)
-    (needs_no_spelling || variants.is_plain(variant) ? taken : ambiguous).push_back(variant);
+  for (u32 variant = 0; variant < variants.count(); ++variant) {
+    if (variants.length(variant) > 0)
+      (needs_no_spelling || variants.is_plain(variant) ? taken : ambiguous).push_back(variant);
+  }
 
   if (wanted >= Engine::brute_force) {
     assign(std::move(taken), wanted, wanted, tuning::kAutomatonCost, needs_no_spelling ? tuning::kTextbookCost : 0);

@@ -41,10 +41,10 @@ Narrowing narrowing_for(const Variants& variants, const SearchOptions& options) 
 
 }  // namespace
 
-Plan::Plan(const PatternList& patterns, SearchOptions search_options)
+Plan::Plan(const PatternList& patterns, SearchOptions search_options, ShortPatterns short_patterns)
     : options(checked(std::move(search_options))),
       budget(options.resources.max_memory),
-      variants(patterns, options),
+      variants(patterns, options, short_patterns),
       narrowing(narrowing_for(variants, options)),
       may_match_line_ends(options.max_errors > 0 || any_symbol_matches(variants, "\r\n")),
       costs_are_low(variants.code_points() != nullptr && variants.code_points()->shares_bytes()),

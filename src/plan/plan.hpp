@@ -30,7 +30,8 @@ enum class Narrowing : std::uint8_t {
 };
 
 struct Plan {
-  Plan(const PatternList& patterns, SearchOptions search_options);
+  Plan(const PatternList& patterns, SearchOptions search_options,
+       ShortPatterns short_patterns = ShortPatterns::refused);
   Plan(const Plan&) = delete;  // Tables refer to the variants.
   Plan& operator=(const Plan&) = delete;
   ~Plan() = default;

@@ -188,7 +188,9 @@ std::vector<Assignment> assign_engines(const Variants& variants, const SearchOpt
   if (options.max_errors == 0 && wish.engine < Engine::myers) {
     rest = assign_exact(variants, std::exchange(wish, {}).engine, assignments);
   } else {
-    for (u32 variant = 0; variant < variants.count(); ++variant) rest.push_back(variant);
+    for (u32 variant = 0; variant < variants.count(); ++variant) {
+      if (variants.length(variant) > options.max_errors) rest.push_back(variant);
+    }
   }
   if (!rest.empty()) ApproximatePlanner(variants, options, wish, budget, used).assign(rest, assignments);
   return assignments;

@@ -133,6 +133,16 @@ constexpr std::size_t kParcelBytes = kMiB;
 constexpr std::size_t kMostKeptPerLane = 64 * kMiB;  // A GPU stream whose buffers have grown larger is not reused.
 constexpr std::size_t kQueuedParcelsPerThread = 4;
 
+// Many files.
+constexpr std::size_t kMostOpenFiles = 128;
+constexpr std::size_t kFilesBeforeThreads = 3;  // So few small ones take less time than starting threads.
+
+// Selecting records. A scan is cut short so that the rest of a record can be skipped once it is selected.
+constexpr unsigned kEndsPerCpuScan = 2 * kKiB;
+constexpr unsigned kLeastSkipWorthAScan = kKiB;
+constexpr unsigned kScanAfterSkip = 512;
+constexpr unsigned kScanGrowth = 4;
+
 // `auto` starts a GPU when it expects to save more than starting and stopping CUDA costs.
 constexpr double kGpuStartSeconds = 0.4;  // Beside busy cores [auto].
 constexpr double kBusBytesPerSecond = 30e9;

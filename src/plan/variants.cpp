@@ -45,9 +45,9 @@ std::string describe(const PatternList& patterns, std::size_t index) {
   return name == text ? "pattern " + quote(text) : formatted("pattern {} ({})", quote(name), quote(text));
 }
 
-void check_pattern(const PatternList& patterns, std::size_t index, const SearchOptions& options) {
+void check_pattern(const PatternList& patterns, std::size_t index, const SearchOptions& options, bool may_be_short) {
   const std::string_view text = patterns.text(index);
-  if (text.empty()) fail(ErrorKind::request, "pattern number {} is empty", index + 1);
+  if (text.empty() && !may_be_short) fail(ErrorKind::request, "pattern number {} is empty", index + 1);
   const auto refuse = [&](std::string_view why) { fail(ErrorKind::request, "{} {}", describe(patterns, index), why); };
   if (text.size() > kMaxPatternLength) refuse("is longer than the limit of 64 MiB");
   std::size_t length = text.size();
@@ -57,7 +57,7 @@ void check_pattern(const PatternList& patterns, std::size_t index, const SearchO
     if (!is_valid_utf8(text)) refuse("is not valid UTF-8; give --alphabet bytes");
     length = static_cast<std::size_t>(std::ranges::count_if(text, begins_code_point));
   }
-  if (length <= options.max_errors)
+  if (length <= options.max_errors && !may_be_short)
     refuse(formatted("would match everywhere: -k {} must be less than its length, {}", options.max_errors, length));
 }
 
@@ -81,7 +81,7 @@ bool any_with_letters(const PatternList& patterns, bool ignores_case) {
 
 }  // namespace
 
-Variants::Variants(const PatternList& patterns, const SearchOptions& options)
+Variants::Variants(const PatternList& patterns, const SearchOptions& options, ShortPatterns short_patterns)
     : is_dna_(options.alphabet == Alphabet::dna), has_two_strands_(is_dna_ && options.strands == Strands::both) {
   if (!is_dna_ && options.strands == Strands::reverse) {
     fail(ErrorKind::request, "only DNA has a reverse strand; give --alphabet dna");
@@ -89,7 +89,7 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options)
   check_pam(options);
   std::size_t total = 0;
   for (std::size_t index = 0; index < patterns.size(); ++index) {
-    check_pattern(patterns, index, options);
+    check_pattern(patterns, index, options, short_patterns == ShortPatterns::kept);
     total += patterns.text(index).size() + options.pam.size();
   }
   if (total > kMaxPatternBytes) fail(ErrorKind::request, "the patterns together are longer than the limit of 1 GiB");

@@ -23,10 +23,14 @@ struct ByteTest {
   u8 value = 0;
 };
 
+// Of patterns that are no longer than k, and so match nearly everywhere. No engine is given them.
+enum class ShortPatterns : std::uint8_t { refused, kept };
+
 class Variants {
  public:
   // Refuses patterns that cannot be searched with these options.
-  Variants(const PatternList& patterns, const SearchOptions& options);
+  Variants(const PatternList& patterns, const SearchOptions& options,
+           ShortPatterns short_patterns = ShortPatterns::refused);
 
   [[nodiscard]] bool is_dna() const { return is_dna_; }
   [[nodiscard]] u32 count() const { return static_cast<u32>(offsets_.size() - 1); }

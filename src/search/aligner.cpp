@@ -4,6 +4,7 @@
 
 #include "base/bytes.hpp"
 #include "base/characters.hpp"
+#include "plan/tuning.hpp"
 
 namespace warpmatch {
 
@@ -26,6 +27,16 @@ Pairing Aligner::pair(u32 variant, u32 from, u32 to) const {
 std::span<const u32> Aligner::score(End first, u32 last, const Record& record) {
   return diagonals_.score(pair(first.variant, surroundings(first, record).from, last), last - first.position + 1,
                           plan_.options.max_errors);
+}
+
+std::span<const u32> Aligner::score_starts(End end, const Record& record) {
+  return diagonals_.score_suffixes(pair(end.variant, surroundings(end, record).from, end.position),
+                                   plan_.options.max_errors);
+}
+
+bool Aligner::is_doubtful(End end, const Record& record) const {
+  const u32 length = plan_.variants.length(end.variant);
+  return end.position - record.begin < length + end.cost || length > tuning::kLeastScannedLength || plan_.costs_are_low;
 }
 
 u32 Aligner::count_mismatches(End end) const {

@@ -32,6 +32,10 @@ class Aligner {
 
   // The costs of the variant's ends from this one to `last`, or k + 1 for those above k.
   std::span<const u32> score(End first, u32 last, const Record& record);
+  // The costs of the substrings that end here, by length. The one in the middle is as long as the variant.
+  std::span<const u32> score_starts(End end, const Record& record);
+  // Whether a scanner's cost, with gaps, may be too low.
+  [[nodiscard]] bool is_doubtful(End end, const Record& record) const;
   [[nodiscard]] u32 count_mismatches(End end) const;
   // The hits that end here, by start. They last until the next call.
   std::span<const PamHit> find_pam_hits(End end, const Record& record);

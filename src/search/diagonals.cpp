@@ -10,8 +10,19 @@ namespace {
 
 constexpr int kNoRow = -(1 << 30);
 
+// Both read from their ends.
+struct Backwards {
+  const Pairing& pairing;
+
+  [[nodiscard]] bool equal(int row, int column) const {
+    return pairing.equal(rows() - 1 - row, columns() - 1 - column);
+  }
+  [[nodiscard]] int rows() const { return pairing.rows(); }
+  [[nodiscard]] int columns() const { return pairing.columns(); }
+};
+
 // Diagonal d holds the cells (row, column = row + d). The level below, if any, has one more on each side.
-void fill_level(const Pairing& pairing, std::span<int> level, const int* below, int diagonal) {
+void fill_level(const auto& pairing, std::span<int> level, const int* below, int diagonal) {
   for (std::size_t i = 0; i < level.size(); ++i, ++diagonal) {
     const int last_row = std::min(pairing.rows(), pairing.columns() - diagonal);
     int row = std::min(last_row, below == nullptr ? 0 : std::max({below[i], below[i + 1] + 1, below[i + 2] + 1}));
@@ -56,6 +67,25 @@ std::span<const u32> Diagonals::score(const Pairing& pairing, u32 count, u32 lim
         costs_[i] = cost;
         --unknown;
       }
+    }
+  }
+  return costs_;
+}
+
+std::span<const u32> Diagonals::score_suffixes(const Pairing& pairing, u32 limit) {
+  // No cost is above the longer length, nor is any diagonal further out.
+  const u32 reach = std::min(limit, static_cast<u32>(std::max(pairing.rows(), pairing.columns())));
+  const std::size_t width = (std::size_t{2} * reach) + 3;
+  levels_.assign(2 * width, kNoRow);
+  costs_.assign((std::size_t{2} * reach) + 1, limit + 1);
+  const int* below = nullptr;
+  for (std::size_t cost = 0; cost <= reach; ++cost) {
+    const auto level = std::span(levels_).subspan((cost % 2 * width) + 1 + reach - cost, (2 * cost) + 1);
+    fill_level(Backwards{pairing}, level, below, -static_cast<int>(cost));
+    below = cost < reach ? level.data() - 2 : nullptr;
+    for (std::size_t i = 0; i < level.size(); ++i) {
+      u32& known = costs_[reach - cost + i];
+      if (known > limit && level[i] == pairing.rows()) known = static_cast<u32>(cost);
     }
   }
   return costs_;

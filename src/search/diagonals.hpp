@@ -40,6 +40,9 @@ class Diagonals {
   // The costs of the last `count` ends of the text, or limit + 1 for those above it. They last until the next call.
   std::span<const u32> score(const Pairing& pairing, u32 count, u32 limit);
 
+  // Likewise, of the pattern against each suffix of the text. The one in the middle is as long as the pattern.
+  std::span<const u32> score_suffixes(const Pairing& pairing, u32 limit);
+
   // Walks back from the end of the text, which has this cost, and returns the length of the match.
   u32 align(const Pairing& pairing, u32 cost, Cigar& cigar);
 

@@ -28,6 +28,8 @@ class Excerpt {
 
   [[nodiscard]] const Record& source_record(std::uint64_t slice) const { return slices_[slice].record; }
   [[nodiscard]] u32 source_position(std::uint64_t slice, u32 position) const;
+  // How many symbols end at or before a position of the source.
+  [[nodiscard]] u32 symbols_through(u32 position) const;
 
  private:
   struct Slice {
@@ -50,8 +52,6 @@ class Excerpt {
   [[nodiscard]] Range window_of(const Record& record) const;
   char* append_narrowed(std::string_view text, char* out);
   [[nodiscard]] u32 dropped_through(u32 position) const;
-  // How many symbols end at or before a position of the source.
-  [[nodiscard]] u32 symbols_through(u32 position) const;
 
   const Plan& plan_;
   const Chunk* source_ = nullptr;

@@ -40,7 +40,7 @@ void HitOutput::help() {
   }
 }
 
-Hits HitOutput::take() {
+Hits HitOutput::take_hits() {
   if (hits_.size_ < capacity_) reallocate(hits_.size_);
   return std::move(hits_);
 }

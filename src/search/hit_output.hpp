@@ -17,7 +17,7 @@ class HitOutput final : public Output {
   [[nodiscard]] Detail detail() const override { return Detail::positions; }
   bool deliver(Parcel& parcel) override;
   void help() override;
-  Hits take();
+  Hits take_hits();
 
  private:
   struct Placed {

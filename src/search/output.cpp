@@ -5,12 +5,16 @@
 namespace warpmatch {
 
 void Parcel::clear() {
+  reading.reset();
+  ends_text = false;
   count = 0;
   cells.clear();
   hits.clear();
   lengths.clear();
   bytes.clear();
   contender.reset();
+  printables.clear();
+  is_binary = false;
   records.clear();
   input_bytes = 0;
   share_of_text = 0;
@@ -25,24 +29,32 @@ void Parcel::append(const Parcel& other) {
   bytes.append(other.bytes.view());
 }
 
-bool CountOutput::deliver(Parcel& parcel) {
-  count_ += parcel.count;
-  return true;
-}
-
 // Every pattern is longer than k, so there are no more cells than the patterns have bytes.
-TableOutput::TableOutput(const Plan& plan, std::size_t patterns) {
+TableOutput::TableOutput(const Plan& plan, std::size_t patterns, bool may_drop_texts) {
   const std::size_t cells = patterns * (plan.options.max_errors + 1);
-  plan.budget.require(plan.bytes + (cells * sizeof(std::uint64_t)), "the table of counts");
+  plan.budget.require(plan.bytes + (cells * sizeof(std::uint64_t) * (may_drop_texts ? 2 : 1)), "the table of counts");
   counts_.resize(cells);
+  if (may_drop_texts) of_text_.resize(cells);
 }
 
 bool TableOutput::deliver(Parcel& parcel) {
-  for (const u32 cell : parcel.cells) ++counts_[cell];
+  for (const u32 cell : parcel.cells) {
+    if (of_text_.empty()) {
+      ++counts_[cell];
+    } else if (of_text_[cell]++ == 0) {
+      touched_.push_back(cell);
+    }
+  }
   return true;
 }
 
-void MatchOutput::pack(const Match& match, Parcel& parcel) const {
+bool TableOutput::end_text(FileResult& result) {
+  for (const u32 cell : touched_) counts_[cell] += std::exchange(of_text_[cell], 0) * (result.error == nullptr ? 1 : 0);
+  touched_.clear();
+  return Output::end_text(result);
+}
+
+void MatchOutput::pack(const Match& match, const Reading& /*reading*/, Parcel& parcel) const {
   parcel.hits.push_back(match.hit);
   parcel.lengths.push_back({static_cast<u32>(match.record_name.size()), static_cast<u32>(match.text.size()),
                             static_cast<u32>(match.cigar.size())});

@@ -3,38 +3,38 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/limits.hpp"
 #include "plan/tuning.hpp"
-#include "search/worker.hpp"
 
 namespace warpmatch {
 
 Pipeline::Pipeline(const SearchJob& job)
-    : job_(job),
-      text_size_(job.source.remaining()),
-      suits_gpu_(!job.gpus.is_automatic() || !text_size_ ||
-                 static_cast<double>(*text_size_) * job.plan.nanoseconds_per_byte >= tuning::kLeastGpuNanoseconds),
-      watch_(job.observer, job.source),
-      queue_([this](Parcel& parcel) { return deliver(parcel); }) {}
+    : job_(job), watch_(job.observer), queue_([this](Parcel& parcel) { return deliver(parcel); }) {}
 
 std::exception_ptr Pipeline::run() {
   work(0);
   is_caller_done_ = true;
   helpers_.wait();
-  if (!is_stopped_) watch_.finish();
+  job_.output.help();
   return error_;
 }
 
 void Pipeline::work(unsigned index) noexcept {
   try {
-    Worker(*this, index).run();
+    job_.work(*this, index);
   } catch (...) {
     stop(std::current_exception());
   }
 }
 
-const gpu::Program* Pipeline::program_for(std::size_t lane) const {
+bool Pipeline::suits_gpu(const Reading& reading) const {
+  return !job_.gpus.is_automatic() || !reading.size ||
+         static_cast<double>(*reading.size) * job_.plan.nanoseconds_per_byte >= tuning::kLeastGpuNanoseconds;
+}
+
+const gpu::Program* Pipeline::program_for(std::size_t lane, const Reading& reading) const {
   if (job_.resident != nullptr) return job_.resident;
-  return suits_gpu_ ? job_.gpus.program_for(lane) : nullptr;
+  return suits_gpu(reading) ? job_.gpus.program_for(lane) : nullptr;
 }
 
 std::size_t Pipeline::chunk_size(bool on_gpu) const {
@@ -46,15 +46,21 @@ std::size_t Pipeline::chunk_size(bool on_gpu) const {
   return std::min(job_.sizes.resident_chunk, std::max(share, job_.sizes.gpu_chunk));
 }
 
-double Pipeline::share_of_text(const Chunk& chunk) const {
-  const std::uint64_t size = text_size_.value_or(0);
-  return size > 0 ? static_cast<double>(chunk.input_bytes) / static_cast<double>(size) : 0;
+u64 Pipeline::room_for_ends(u64 count) const {
+  if (count > kMaxEnds) fail(ErrorKind::memory, "more than {} matches end in one place", kMaxEnds);
+  job_.plan.budget.require(workers_ * count * Resolver::kBytesPerEnd,
+                           "holding, on each thread, the matches that end in one place");
+  return count;
 }
 
-void Pipeline::add_workers(std::size_t chunk_size) {
+void Pipeline::recruit(const Reading& reading, const Chunk& chunk, bool on_gpu) {
+  const bool has_more_files = job_.readings.has_more_files();
+  if (has_recruited_ || (chunk.last && (!has_more_files || reading.index + 1 < tuning::kFilesBeforeThreads))) return;
+  has_recruited_ = true;
   std::uint64_t workers = job_.sizes.workers(job_.plan, job_.output.detail());
   if (job_.scans_in_place()) workers = std::min<std::uint64_t>(workers, job_.sizes.resident_workers());
-  if (const auto remaining = job_.source.remaining()) workers = std::min(workers, 2 + (*remaining / chunk_size));
+  if (const auto remaining = reading.source->remaining(); remaining && !has_more_files)
+    workers = std::min(workers, 2 + (*remaining / chunk_size(on_gpu)));
   workers_ = static_cast<unsigned>(workers);
   queue_.set_capacity(workers * tuning::kQueuedParcelsPerThread, job_.sizes.parcel);
   for (unsigned index = 1; index < workers; ++index) {
@@ -66,17 +72,33 @@ void Pipeline::make_way() const {
   while (job_.gpus.is_starting() && !is_caller_done_) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-bool Pipeline::push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk) {
-  const bool is_open = queue_.push(sequence, parcel, ends_chunk);
+bool Pipeline::push_part(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel) {
+  return push(reading, chunk, parcel, false);
+}
+
+bool Pipeline::push_last(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel,
+                         std::exception_ptr error) {
+  parcel.error = error ? std::move(error) : chunk.damage;
+  parcel.ends_text = parcel.ends_text || parcel.error || chunk.last;
+  if (parcel.ends_text) job_.readings.retire(*reading);
+  parcel.input_bytes = chunk.input_bytes;
+  if (const std::uint64_t size = job_.readings.files() == nullptr ? reading->size.value_or(0) : 0; size > 0)
+    parcel.share_of_text = static_cast<double>(chunk.input_bytes) / static_cast<double>(size);
+  return push(reading, chunk, parcel, true);
+}
+
+bool Pipeline::push(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel, bool ends_chunk) {
+  parcel.reading = reading;
+  const bool is_open = queue_.push({reading->index, chunk.sequence}, parcel, ends_chunk);
   job_.output.help();
   return is_open;
 }
 
-void Pipeline::note(int ordinal, const Work& work, double scan_seconds) {
+void Pipeline::note(const Reading& reading, int ordinal, const Work& work, double scan_seconds) {
   std::unique_lock lock(mutex_);
   Work& total = tally_[ordinal];
   total.add(work);
-  if (ordinal != kCpuOrdinal || !job_.gpus.is_automatic() || !suits_gpu_) return;
+  if (ordinal != kCpuOrdinal || !job_.gpus.is_automatic() || !suits_gpu(reading)) return;
   const double seconds = cpu_scan_seconds_ += scan_seconds;
   const auto bytes = static_cast<double>(total.bytes);
   lock.unlock();
@@ -85,7 +107,7 @@ void Pipeline::note(int ordinal, const Work& work, double scan_seconds) {
   const auto saving = [&](double core_seconds, double scanned) {
     return (core_seconds / workers_) - (scanned / tuning::kBusBytesPerSecond);
   };
-  const auto remaining = static_cast<double>(job_.source.remaining().value_or(0));
+  const auto remaining = static_cast<double>(reading.source->remaining().value_or(0));
   const bool has_rate = seconds >= tuning::kLeastSampleSeconds && bytes > 0;
   // The first chunks are slow, and a GPU that has started too late to help still delays the exit.
   const double lost = tuning::kWarmUpSeconds * workers_;
@@ -94,17 +116,39 @@ void Pipeline::note(int ordinal, const Work& work, double scan_seconds) {
                               has_rate ? saving(seconds * trust, bytes) * remaining / bytes : 0);
 }
 
-bool Pipeline::deliver(Parcel& parcel) noexcept {
+Flow Pipeline::deliver(Parcel& parcel) noexcept {
   try {
-    const bool wants_more = job_.output.deliver(parcel);
-    if (wants_more) watch_.deliver(parcel);
-    if (wants_more && !parcel.error) return true;
-    if (wants_more) watch_.finish();  // The rows from before the damage need their record.
-    stop(wants_more ? parcel.error : nullptr);
+    Reading& reading = *parcel.reading;
+    const Files* files = job_.readings.files();
+    if (!std::exchange(is_within_text_, true) && reading.file != nullptr && files->opened) files->opened(*reading.file);
+    if (job_.output.take(parcel)) {
+      watch_.deliver(parcel);
+      if (!parcel.ends_text) return Flow::more;
+      if (end_text(reading, parcel.error)) return Flow::next_text;
+    }
+    stop(nullptr);
   } catch (...) {
     stop(std::current_exception());
   }
-  return false;
+  return Flow::nothing;
+}
+
+bool Pipeline::end_text(Reading& reading, const std::exception_ptr& error) {
+  is_within_text_ = false;
+  watch_.end_text();  // The rows from before any damage need their record too.
+  const Files* files = job_.readings.files();
+  const bool is_heard = files != nullptr && files->finished;
+  std::optional<Error> fault;
+  try {
+    if (error) std::rethrow_exception(error);
+  } catch (const Error& thrown) {
+    if (!is_heard || (thrown.kind() != ErrorKind::input && thrown.kind() != ErrorKind::memory)) throw;
+    fault = thrown;
+  }
+  FileResult result{.path = reading.path, .error = fault ? &*fault : nullptr};
+  if (!job_.output.end_text(result) || (is_heard && !files->finished(result))) return false;
+  job_.readings.finish(reading);
+  return true;
 }
 
 void Pipeline::stop(std::exception_ptr error) noexcept {
@@ -113,7 +157,7 @@ void Pipeline::stop(std::exception_ptr error) noexcept {
     if (!std::exchange(is_stopped_, true)) error_ = std::move(error);
   }
   queue_.close();
-  job_.source.cancel();
+  job_.readings.cancel();
 }
 
 }  // namespace warpmatch

@@ -1,4 +1,4 @@
-// One search: workers take chunks from one source, scan and resolve them, and their parcels are put back in order.
+// One search: workers take chunks from its texts, scan and resolve them, and their parcels are put back in order.
 //
 // The caller is the first worker, and the others start only if there is a second chunk.
 #pragma once
@@ -17,14 +17,17 @@
 
 namespace warpmatch {
 
+class Pipeline;
+
 struct SearchJob {
   const Plan& plan;
   const Sizes& sizes;
   Gpus& gpus;
-  ChunkSource& source;
+  Readings& readings;
   Output& output;
   const Observer& observer;
-  const gpu::Program* resident = nullptr;  // Of the GPU that holds the text.
+  std::function<void(Pipeline&, unsigned index)> work;  // What each worker does.
+  const gpu::Program* resident = nullptr;               // Of the GPU that holds the text.
   bool is_one_record = false;
 
   // An excerpt is made on the host, so for that the text is fetched.
@@ -37,33 +40,39 @@ class Pipeline {
 
   // Returns the first error in the order of the text, if there was one.
   std::exception_ptr run();
-  // Afterwards: whether a sink or an error ended it early.
-  [[nodiscard]] bool was_stopped() const { return is_stopped_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
 
   // The rest is for workers.
   [[nodiscard]] const SearchJob& job() const { return job_; }
   [[nodiscard]] const Watch& watch() const { return watch_; }
-  [[nodiscard]] unsigned workers() const { return workers_; }
+  // Returns `count`, unless a buffer for so many ends that lie in one place is too much.
+  [[nodiscard]] u64 room_for_ends(u64 count) const;
+  // Null when no chunk is left.
+  std::shared_ptr<Reading> choose() { return job_.readings.choose(queue_.is_filling()); }
   // Null for the CPU.
-  [[nodiscard]] const gpu::Program* program_for(std::size_t lane) const;
+  [[nodiscard]] const gpu::Program* program_for(std::size_t lane, const Reading& reading) const;
   [[nodiscard]] std::size_t chunk_size(bool on_gpu) const;
-  [[nodiscard]] double share_of_text(const Chunk& chunk) const;
-  void add_workers(std::size_t chunk_size);
+  // The first worker calls this for each chunk that it takes, and the others start once there is enough to do.
+  void recruit(const Reading& reading, const Chunk& chunk, bool on_gpu);
   // One worker calls this between chunks, to leave its core to a GPU's start.
   void make_way() const;
-  // False once the search has ended.
-  bool push(std::uint64_t sequence, Parcel& parcel, bool ends_chunk);
-  void note(int ordinal, const Work& work, double scan_seconds);
+  // These hand in a part of a chunk's output, and the rest. Both are false once the search has ended.
+  bool push_part(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel);
+  bool push_last(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel, std::exception_ptr error);
+  void note(const Reading& reading, int ordinal, const Work& work, double scan_seconds);
 
  private:
+  [[nodiscard]] bool suits_gpu(const Reading& reading) const;
+  bool push(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel, bool ends_chunk);
   void work(unsigned index) noexcept;
-  bool deliver(Parcel& parcel) noexcept;
+  Flow deliver(Parcel& parcel) noexcept;
+  // False if the search is to stop.
+  bool end_text(Reading& reading, const std::exception_ptr& error);
   void stop(std::exception_ptr error) noexcept;
 
   const SearchJob job_;
-  const std::optional<std::uint64_t> text_size_;
-  const bool suits_gpu_;
+  bool has_recruited_ = false;
+  bool is_within_text_ = false;  // Of the parcels delivered.
   unsigned workers_ = 1;
   std::atomic<bool> is_caller_done_ = false;
   Watch watch_;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "plan/tuning.hpp"
-
 namespace warpmatch {
 
 Resolver::Runs Resolver::select(const Chunk& chunk, const Excerpt* excerpt, Range owned, std::span<const End> ends,
@@ -65,7 +63,8 @@ void Resolver::fetch_text() {
   if (!needs_all && !plan_.has_gaps()) return;
   for (const Run& run : runs_) {
     for (const End end : ends_of({&run, 1})) {
-      if (needs_all || is_doubtful(end, run.record)) aligner_.text().ask_for(aligner_.surroundings(end, run.record));
+      if (needs_all || aligner_.is_doubtful(end, run.record))
+        aligner_.text().ask_for(aligner_.surroundings(end, run.record));
     }
   }
   aligner_.text().fetch();
@@ -126,7 +125,7 @@ void Resolver::link(const Run& run) {
 // Doubtful ends that lie close together are scored in one go.
 void Resolver::rescore(const Run& run) {
   const u32 limit = plan_.options.max_errors;
-  for (u32 i = run.first; i < run.last; ++i) marks_[i] = is_doubtful(ends_[i], run.record) ? 1 : 0;
+  for (u32 i = run.first; i < run.last; ++i) marks_[i] = aligner_.is_doubtful(ends_[i], run.record) ? 1 : 0;
   for (u32 i = run.first; i < run.last; ++i) {
     if (marks_[i] == 0) continue;
     const End first = ends_[i];
@@ -142,12 +141,6 @@ void Resolver::rescore(const Run& run) {
       marks_[member] = 0;
     }
   }
-}
-
-// Whether the scanner's cost may be too low.
-bool Resolver::is_doubtful(End end, const Record& record) const {
-  const u32 length = plan_.variants.length(end.variant);
-  return end.position - record.begin < length + end.cost || length > tuning::kLeastScannedLength || plan_.costs_are_low;
 }
 
 // Nearest first, and both ways at once, so that an end on a slope is decided in one step.

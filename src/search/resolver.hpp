@@ -70,7 +70,6 @@ class Resolver {
   void filter(Keep keep);
   void link(const Run& run);
   void rescore(const Run& run);
-  [[nodiscard]] bool is_doubtful(End end, const Record& record) const;
   [[nodiscard]] bool is_shadowed(u32 index) const;
   // Returns the hit's place in the source's text.
   Range fill(Hit& hit, u32 index, const Run& run);

@@ -1,130 +1,87 @@
 // The public Searcher: turns each kind of text into a source of chunks, and runs a pipeline over it.
 #include "warpmatch/searcher.hpp"
 
-#include "base/formatted.hpp"
-#include "base/isa.hpp"
 #include "base/memory_source.hpp"
 #include "io/file_source.hpp"
+#include "io/record_source.hpp"
 #include "plan/warnings.hpp"
 #include "search/best_output.hpp"
 #include "search/hit_output.hpp"
-#include "search/pipeline.hpp"
+#include "search/query.hpp"
+#include "search/worker.hpp"
 
 namespace warpmatch {
 
-class Searcher::Impl {
+class Searcher::Impl : public PreparedQuery {
  public:
-  Impl(PatternList patterns, const SearchOptions& options)
-      : patterns_(std::move(patterns)), plan_(patterns_, options), sizes_(plan_), gpus_(plan_) {}
+  using PreparedQuery::PreparedQuery;
 
   void search(const Text& text, Output& output, const Observer& observer) {
-    BestOutput best(output, plan_.budget);
-    Output& first = plan_.picks_best() ? best : output;
-    const bool has_ended =
-        std::visit([&](const auto& value) { return search_in(value, first, observer); }, text.value_);
-    if (has_ended && best.release()) output.help();
+    BestOutput best(output, plan.budget);
+    std::visit([&](const auto& value) { search_in(value, {plan.picks_best() ? best : output, observer}); },
+               text.value_);
   }
 
-  static std::string_view path_of(const Text& text) {
-    const auto* file = std::get_if<File*>(&text.value_);
-    return file != nullptr ? std::string_view(io::input_of((*file)->input_).path) : "-";
-  }
-
-  [[nodiscard]] const PatternList& patterns() const { return patterns_; }
-  [[nodiscard]] const Plan& plan() const { return plan_; }
-
-  [[nodiscard]] std::string explain() const {
-    std::string text = warpmatch::explain(plan_);
-    const gpu::Program* program = gpus_.program_for(0);
-    text += formatted("threads: up to {}, with {}\n", sizes_.workers(plan_, Detail::count), name_of(active_isa()));
-    text += formatted("chunks: {} bytes on the CPU, {} on a GPU\n", sizes_.cpu_chunk, sizes_.gpu_chunk);
-    if (gpus_.is_automatic()) return text + "device: the CPU, and any GPU once that is worth its start\n";
-    return text + formatted("device: {}, as asked\n", program != nullptr ? program->device().description() : "the CPU");
-  }
-
-  [[nodiscard]] Usage usage() const {
-    Usage usage{.devices = {}, .gpu_decision = gpus_.decision()};
-    const std::lock_guard lock(mutex_);
-    for (const auto& [ordinal, device] : usage_) usage.devices.push_back(device);
-    return usage;
-  }
+  static bool is_many(const Text& text) { return std::holds_alternative<const Files*>(text.value_); }
 
  private:
-  // Each returns whether it came to the text's end.
-  bool search_in(std::string_view text, Output& output, const Observer& observer) {
-    MemorySource source(text, plan_.margins());
-    return run({plan_, sizes_, gpus_, source, output, observer});
+  struct Audience {
+    Output& output;
+    const Observer& observer;
+  };
+
+  void search_in(std::string_view text, Audience audience) { read(in_memory(text), audience); }
+  void search_in(const Column& column, Audience audience) { read(in_memory(column.bytes, column.offsets), audience); }
+  void search_in(File* file, Audience audience) { read({source_of(*file), file->path()}, audience); }
+  void search_in(const Files* files, Audience audience) {
+    read({*files, [this](File& file) { return source_of(file); }}, audience);
   }
 
-  bool search_in(const Column& column, Output& output, const Observer& observer) {
-    MemorySource source(column.bytes, column.offsets, plan_.margins());
-    return run({plan_, sizes_, gpus_, source, output, observer});
-  }
-
-  bool search_in(File* file, Output& output, const Observer& observer) {
-    io::Input& input = io::input_of(file->input_);
-    io::FileSource source(input, plan_.margins());
-    return run({plan_, sizes_, gpus_, source, output, observer});
-  }
-
-  bool search_in(const DeviceText& text, Output& output, const Observer& observer) {
-    if (text.size == 0) return true;
-    const gpu::Program& program = gpus_.program_holding(text.bytes, text.size);
+  void search_in(const DeviceText& text, Audience audience) {
+    if (text.size == 0) return;
+    const gpu::Program& program = gpus.program_holding(text.bytes, text.size);
     program.device().wait_for(text.stream);
     const std::string_view bytes(static_cast<const char*>(text.bytes), text.size);
-    if (text.offsets == nullptr) {
-      MemorySource source(bytes, plan_.margins());
-      return run({plan_, sizes_, gpus_, source, output, observer, &program, true});
-    }
+    if (text.offsets == nullptr) return read(in_memory(bytes), audience, &program, true);
     const std::vector<std::int64_t> offsets = fetch_offsets(text, program);
-    MemorySource source(bytes, offsets, plan_.margins());
-    return run({plan_, sizes_, gpus_, source, output, observer, &program, text.records == 1});
+    read(in_memory(bytes, offsets), audience, &program, text.records == 1);
+  }
+
+  [[nodiscard]] Readings in_memory(const auto&... text) const {
+    return {std::make_unique<MemorySource>(text..., plan.margins()), "-"};
+  }
+
+  std::unique_ptr<ChunkSource> source_of(File& file) const {
+    io::Input& input = io::Input::of(file);
+    if (input.format == InputFormat::jsonl) return io::read_whole_records(input, {plan.budget});
+    return std::make_unique<io::FileSource>(input, plan.margins());
   }
 
   std::vector<std::int64_t> fetch_offsets(const DeviceText& text, const gpu::Program& program) {
     constexpr std::uint64_t kBeyondAnyMemory = std::uint64_t{1} << 56;
     const std::uint64_t size = (std::min(text.records, kBeyondAnyMemory) + 1) * sizeof(std::int64_t);
-    if (&gpus_.program_holding(text.offsets, size) != &program) {
+    if (&gpus.program_holding(text.offsets, size) != &program) {
       fail(ErrorKind::request, "the text and its offsets are on different GPUs");
     }
-    plan_.budget.require(size, "the records' offsets");
+    plan.budget.require(size, "the records' offsets");
     std::vector<std::int64_t> offsets(text.records + 1);
     program.device().read(offsets.data(), text.offsets, size);
     return offsets;
   }
 
-  bool run(const SearchJob& job) {
-    Pipeline pipeline(job);
-    const std::exception_ptr error = pipeline.run();
-    const std::lock_guard lock(mutex_);
-    for (const auto& [ordinal, work] : pipeline.tally()) {
-      Usage::Device& device = usage_[ordinal];
-      if (device.name.empty()) device.name = ordinal == kCpuOrdinal ? "cpu" : formatted("cuda:{}", ordinal);
-      device.bytes += work.bytes;
-      device.bytes_too_repetitive += work.given_way;
-      device.seconds += work.ended - work.began;
-    }
-    if (error) std::rethrow_exception(error);
-    return !pipeline.was_stopped();
+  void read(Readings readings, Audience audience, const gpu::Program* resident = nullptr, bool is_one_record = false) {
+    const auto work = [](Pipeline& pipeline, unsigned index) { Worker(pipeline, index).run(); };
+    run({plan, sizes, gpus, readings, audience.output, audience.observer, work, resident, is_one_record});
   }
-
-  const PatternList patterns_;
-  const Plan plan_;
-  const Sizes sizes_;
-  Gpus gpus_;
-  mutable std::mutex mutex_;
-  std::map<int, Usage::Device> usage_;
 };
 
-Searcher::Searcher(PatternList patterns, const SearchOptions& options) {
-  active_isa();  // A wrong $WARPMATCH_ISA is an error of the request, not of some later search.
-  impl_ = std::make_shared<Impl>(std::move(patterns), options);
-}
+Searcher::Searcher(PatternList patterns, const SearchOptions& options)
+    : impl_(std::make_shared<Impl>(std::move(patterns), options, ShortPatterns::refused)) {}
 
 Hits Searcher::find_all(Text text, const Observer& observer) const {
-  HitOutput output(impl_->plan().budget);
+  HitOutput output(impl_->plan.budget);
   impl_->search(text, output, observer);
-  return output.take();
+  return output.take_hits();
 }
 
 std::uint64_t Searcher::count(Text text, const Observer& observer) const {
@@ -134,9 +91,9 @@ std::uint64_t Searcher::count(Text text, const Observer& observer) const {
 }
 
 std::vector<std::uint64_t> Searcher::count_by_pattern(Text text, const Observer& observer) const {
-  TableOutput output(impl_->plan(), impl_->patterns().size());
+  TableOutput output(impl_->plan, impl_->patterns.size(), Impl::is_many(text));
   impl_->search(text, output, observer);
-  return output.take();
+  return output.take_counts();
 }
 
 void Searcher::find(Text text, const std::function<bool(std::span<const Match>)>& sink,
@@ -147,13 +104,13 @@ void Searcher::find(Text text, const std::function<bool(std::span<const Match>)>
 
 void Searcher::write_rows(Text text, RowFormat format, const std::function<bool(std::string_view)>& sink,
                           const Observer& observer) const {
-  RowOutput output(format, Impl::path_of(text), impl_->patterns(), impl_->plan().options, sink);
+  RowOutput output(format, impl_->patterns, impl_->plan.options, sink);
   impl_->search(text, output, observer);
 }
 
-const PatternList& Searcher::patterns() const { return impl_->patterns(); }
+const PatternList& Searcher::patterns() const { return impl_->patterns; }
 std::string Searcher::explain() const { return impl_->explain(); }
-std::vector<std::string> Searcher::warnings() const { return warnings_for(impl_->patterns(), impl_->plan().options); }
+std::vector<std::string> Searcher::warnings() const { return warnings_for(impl_->patterns, impl_->plan.options); }
 Usage Searcher::usage() const { return impl_->usage(); }
 
 }  // namespace warpmatch

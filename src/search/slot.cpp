@@ -33,21 +33,33 @@ char* Slot::stage(std::size_t bytes) {
   return memory;
 }
 
-bool Slot::take() {
-  chunk_.sequence = kNoSequence;
-  program_ = pipeline_.program_for(lane_);
-  is_loaded_ = false;
+void Slot::begin(std::shared_ptr<Reading> reading) {
+  reading_ = std::move(reading);
+  program_ = pipeline_.program_for(lane_, *reading_);
   began_ = now();
   scan_seconds_ = 0;
   given_way_ = 0;
+}
+
+void Slot::look_at(std::string_view text, Range owned) {
+  chunk_.text = text;
+  chunk_.from = owned.from;
+  chunk_.to = owned.to;
+  is_loaded_ = false;
+  has_excerpt_ = excerpt_.make(chunk_);
+}
+
+bool Slot::take(std::shared_ptr<Reading> reading) {
+  chunk_.sequence = kNoSequence;
+  begin(std::move(reading));
   const SearchJob& job = pipeline_.job();
-  if (!job.source.next(chunk_, pipeline_.chunk_size(is_on_gpu()), *this)) return false;
+  if (!reading_->source->next(chunk_, pipeline_.chunk_size(is_on_gpu()), *this)) return false;
   if (job.resident != nullptr && !job.scans_in_place()) {
     char* fetched = stage(chunk_.text.size());
     job.resident->device().read(fetched, chunk_.text.data(), chunk_.text.size());
     chunk_.text = {fetched, chunk_.text.size()};
   }
-  has_excerpt_ = excerpt_.make(chunk_);
+  look_at(chunk_.text, {chunk_.from, chunk_.to});
   return true;
 }
 
@@ -61,18 +73,17 @@ void Slot::start(Range range, std::size_t capacity) {
   if (!attempt(step)) step();
 }
 
-Found Slot::finish() {
+Found Slot::finish(bool is_split_off) {
   const double began = now();
   Found found;
   while (!attempt([&] { found = scanner().finish(); })) start(range_, capacity_);
-  // Scans that only split a dense range would take a GPU as many round trips.
-  if (scan_seconds_ == 0) scan_seconds_ = now() - began;
+  if (!is_split_off) scan_seconds_ += now() - began;
   if (found.count <= capacity_ || capacity_ == 0) given_way_ += found.given_way;
   return found;
 }
 
 void Slot::release() {
-  pipeline_.note(is_on_gpu() ? program_->device().ordinal() : kCpuOrdinal,
+  pipeline_.note(*reading_, is_on_gpu() ? program_->device().ordinal() : kCpuOrdinal,
                  {chunk_.to - chunk_.from, began_, now(), given_way_}, scan_seconds_);
 }
 

@@ -9,20 +9,26 @@
 
 namespace warpmatch {
 
-class Slot final : private Staging {
+class Slot final : public Staging {
  public:
   Slot(Pipeline& pipeline, std::size_t lane)
       : pipeline_(pipeline), lane_(lane), cpu_(pipeline.job().plan), excerpt_(pipeline.job().plan) {}
 
   // Chooses a scanner and reads the next chunk into it. False if there is none.
   // An error about the text sets `chunk().sequence`, and any other leaves it kNoSequence.
-  bool take();
+  bool take(std::shared_ptr<Reading> reading);
+  // Chooses a scanner, for a `look_at`.
+  void begin(std::shared_ptr<Reading> reading);
+  // Makes the chunk a part of some text, as one record.
+  void look_at(std::string_view text, Range owned);
   void start(Range range, std::size_t capacity);
-  Found finish();
+  // A GPU would need a round trip for each scan that `is_split_off` a dense range, so it saves nothing on those.
+  Found finish(bool is_split_off = false);
   // Counts the chunk as done.
   void release();
 
   static constexpr std::uint64_t kNoSequence = ~std::uint64_t{0};
+  [[nodiscard]] const std::shared_ptr<Reading>& reading() const { return reading_; }
   [[nodiscard]] const Chunk& chunk() const { return chunk_; }
   // Null if the chunk is scanned as it stands.
   [[nodiscard]] const Excerpt* excerpt() const { return has_excerpt_ ? &excerpt_ : nullptr; }
@@ -42,6 +48,7 @@ class Slot final : private Staging {
   cpu::CpuScanner cpu_;
   std::optional<gpu::GpuScanner> gpu_;  // Kept after a failure, since the chunk may lie in its memory.
   const gpu::Program* program_ = nullptr;
+  std::shared_ptr<Reading> reading_;
   Chunk chunk_;
   Excerpt excerpt_;
   bool has_excerpt_ = false;

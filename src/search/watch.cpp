@@ -22,16 +22,21 @@ void Watch::note(const Chunk& chunk, Parcel& parcel) const {
 
 void Watch::deliver(const Parcel& parcel) {
   for (const Parcel::Seen& record : parcel.records) {
-    if (open_ && open_->number != record.number) finish();
+    if (open_ && open_->number != record.number) end_record();
     open_ = record;
   }
   if (!observer_.progress || parcel.input_bytes == 0) return;
   done_ += parcel.input_bytes;
-  const std::optional<std::uint64_t> size = source_.size();
+  const std::optional<std::uint64_t> size = parcel.reading->source->size();
   observer_.progress(done_, size ? std::optional(std::max(*size, done_)) : std::nullopt);
 }
 
-void Watch::finish() {
+void Watch::end_text() {
+  end_record();
+  done_ = 0;
+}
+
+void Watch::end_record() {
   if (const auto record = std::exchange(open_, std::nullopt)) observer_.record(record->name, record->length);
 }
 

@@ -9,17 +9,18 @@ namespace warpmatch {
 
 class Watch {
  public:
-  Watch(const Observer& observer, const ChunkSource& source) : observer_(observer), source_(source) {}
+  explicit Watch(const Observer& observer) : observer_(observer) {}
 
   // For any thread, before it hands in any of the chunk's hits.
   void note(const Chunk& chunk, Parcel& parcel) const;
   // For each parcel, in order.
   void deliver(const Parcel& parcel);
-  void finish();
+  void end_text();
 
  private:
+  void end_record();
+
   const Observer& observer_;
-  const ChunkSource& source_;
   std::uint64_t done_ = 0;
   std::optional<Parcel::Seen> open_;  // The last record so far, which later chunks may lengthen.
 };

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/limits.hpp"
-
 namespace warpmatch {
 
 Worker::Worker(Pipeline& pipeline, unsigned index)
@@ -17,12 +15,18 @@ Worker::Worker(Pipeline& pipeline, unsigned index)
 void Worker::run() {
   Started pending;
   for (;;) {
+    // A chunk that is under way must not wait for another text, which may in turn be waiting for it.
+    if (pending.slot != nullptr && !job_.readings.is_first(*pending.slot->reading()) &&
+        !complete(std::exchange(pending, {})))
+      return;
     if (makes_way_ && pending.slot == nullptr) pipeline_.make_way();
-    const Started started = start(slots_[pending.slot == slots_.data() ? 1 : 0]);
+    const std::shared_ptr<Reading> reading = pending.slot != nullptr ? pending.slot->reading() : pipeline_.choose();
+    if (!reading) return;
+    const Started started = start(slots_[pending.slot == slots_.data() ? 1 : 0], reading);
     if (pending.slot != nullptr && !complete(std::exchange(pending, {}))) return;
-    if (started.slot == nullptr) return;
+    if (started.slot == nullptr) continue;
     // Hits must not wait for a pipe's next chunk.
-    if (started.slot->is_on_gpu() && !started.error && !job_.source.may_block()) {
+    if (started.slot->is_on_gpu() && !started.error && !reading->source->may_block()) {
       pending = started;
     } else if (!complete(started)) {
       return;
@@ -30,12 +34,14 @@ void Worker::run() {
   }
 }
 
-Worker::Started Worker::start(Slot& slot) {
+Worker::Started Worker::start(Slot& slot, std::shared_ptr<Reading> reading) {
   const Chunk& chunk = slot.chunk();
   Started started;
   try {
-    if (!slot.take()) return started;
-    if (std::exchange(recruits_, false) && !chunk.last) pipeline_.add_workers(pipeline_.chunk_size(slot.is_on_gpu()));
+    const bool has_chunk = slot.take(std::move(reading));
+    if (!has_chunk || chunk.last) job_.readings.retire(*slot.reading());
+    if (!has_chunk) return started;
+    if (recruits_) pipeline_.recruit(*slot.reading(), chunk, slot.is_on_gpu());
     if (const Chunk& scanned = slot.scanned(); scanned.from < scanned.to) {
       started.only_counts = job_.output.detail() == Detail::count && every_end_is_a_hit(scanned);
       started.part = started.only_counts ? Range{scanned.from, scanned.to} : next_part(scanned.from, scanned);
@@ -63,11 +69,7 @@ bool Worker::complete(const Started& started) {
   } catch (...) {
     error = std::current_exception();
   }
-  if (!error) error = chunk.damage;
-  parcel_.error = error;
-  parcel_.input_bytes = chunk.input_bytes;
-  parcel_.share_of_text = pipeline_.share_of_text(chunk);
-  return pipeline_.push(chunk.sequence, parcel_, true) && !error;
+  return pipeline_.push_last(slot.reading(), chunk, parcel_, error);
 }
 
 // The scan of the first part has been started. The number of a part's ends says how long the next may be, or how to
@@ -76,8 +78,8 @@ bool Worker::resolve_in_parts(Slot& slot, Range part) {
   constexpr u64 kMostGrowth = 4;
   const Chunk& chunk = slot.scanned();
   const u64 least_length = std::max(2 * job_.plan.shadow_reach(), 1U);
-  for (u64 capacity = job_.sizes.hit_buffer;;) {
-    const Found found = slot.finish();
+  for (u64 capacity = job_.sizes.hit_buffer, scans = 0;; ++scans) {
+    const Found found = slot.finish(scans > 0);
     const u64 length = part.to - part.from;
     const u64 needed = std::max(found.count, found.suspects);
     const u64 fitting = needed > 0 ? length * capacity / needed / 2 : ~0U;
@@ -90,10 +92,7 @@ bool Worker::resolve_in_parts(Slot& slot, Range part) {
     } else if (length > least_length) {
       part_length_ = std::max(least_length, fitting);
     } else {
-      if (found.count > kMaxEnds) fail(ErrorKind::memory, "more than {} matches end in one place", kMaxEnds);
-      job_.plan.budget.require(pipeline_.workers() * found.count * Resolver::kBytesPerEnd,
-                               "holding, on each thread, the matches that end in one place");
-      capacity = found.count;
+      capacity = pipeline_.room_for_ends(found.count);
       part_length_ = least_length;
     }
     part = next_part(part.from, chunk);
@@ -108,26 +107,24 @@ Range Worker::next_part(u32 from, const Chunk& chunk) const {
 }
 
 bool Worker::resolve(Slot& slot, Range owned, std::span<const End> ends) {
-  const std::uint64_t sequence = slot.chunk().sequence;
   const Resolver::Runs runs = resolver_.select(slot.scanned(), slot.excerpt(), owned, ends, slot.remote());
-  if (!job_.plan.picks_best() || runs.empty()) return emit(runs, sequence);
+  if (!job_.plan.picks_best() || runs.empty()) return emit(runs, slot);
   // The first and the last record may go on in other parts.
-  if (!emit_contender(runs.first(1), sequence)) return false;
-  return runs.size() == 1 ||
-         (emit(runs.subspan(1, runs.size() - 2), sequence) && emit_contender(runs.last(1), sequence));
+  if (!emit_contender(runs.first(1), slot)) return false;
+  return runs.size() == 1 || (emit(runs.subspan(1, runs.size() - 2), slot) && emit_contender(runs.last(1), slot));
 }
 
-bool Worker::emit_contender(Resolver::Runs run, std::uint64_t sequence) {
-  if (parcel_.count > 0 && !pipeline_.push(sequence, parcel_, false)) return false;
+bool Worker::emit_contender(Resolver::Runs run, const Slot& slot) {
+  if (parcel_.count > 0 && !pipeline_.push_part(slot.reading(), slot.chunk(), parcel_)) return false;
   parcel_.contender = {resolver_.record_of(run.front()).number, resolver_.ends_of(run).front().cost};
-  return emit(run, sequence) && pipeline_.push(sequence, parcel_, false);
+  return emit(run, slot) && pipeline_.push_part(slot.reading(), slot.chunk(), parcel_);
 }
 
-bool Worker::emit(Resolver::Runs runs, std::uint64_t sequence) {
+bool Worker::emit(Resolver::Runs runs, const Slot& slot) {
   const auto hand_in_if_full = [&] {
     if (parcel_.weight() < job_.sizes.parcel) return true;
     const std::optional<Parcel::Contender> contender = parcel_.contender;
-    const bool is_open = pipeline_.push(sequence, parcel_, false);
+    const bool is_open = pipeline_.push_part(slot.reading(), slot.chunk(), parcel_);
     parcel_.contender = contender;
     return is_open;
   };
@@ -135,7 +132,7 @@ bool Worker::emit(Resolver::Runs runs, std::uint64_t sequence) {
   if (detail > Detail::positions) {
     return resolver_.describe(runs, [&](const Match& match) {
       ++parcel_.count;
-      job_.output.pack(match, parcel_);
+      job_.output.pack(match, *slot.reading(), parcel_);
       return hand_in_if_full();
     });
   }

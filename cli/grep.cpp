@@ -1,0 +1,110 @@
+#include "grep.hpp"
+
+#include <atomic>
+
+#include "preparation.hpp"
+
+namespace warpmatch::cli {
+namespace {
+
+void add_each_line(PatternList& patterns, std::string_view text) {
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find('\n');
+    patterns.add(text.substr(0, end));
+  }
+}
+
+// GNU grep then opens no file, and so prints no count.
+bool can_select_nothing(const GrepRequest& request, const PatternList& patterns) {
+  const GrepOptions& grep = request.grep;
+  if (request.listed == Listed::without) return false;
+  if (grep.max_count == 0U) return true;
+  if (patterns.size() == 0) return !grep.invert;
+  for (std::size_t index = 0; index < patterns.size(); ++index) {
+    if (!patterns.text(index).empty()) return false;
+  }
+  return grep.invert && grep.extent == Extent::anywhere;
+}
+
+// What is printed after each file, and the exit status.
+class Verdicts {
+ public:
+  explicit Verdicts(const GrepRequest& request) : request_(request), style_(request.grep.style) {}
+
+  void add(const FileResult& result) {
+    if (result.count > 0 && request_.is_quiet) leave(kExitSuccess);
+    has_selected_ = has_selected_ || result.count > 0;
+    if (result.error != nullptr) {
+      fail();
+      if (!request_.walk.is_quiet) complain(result.error->what());
+      // A damaged file's count would be wrong. To GNU grep a folder is a file without lines.
+      if (request_.walk.folders != Folders::refused || !is_directory(std::string(result.path))) return;
+    }
+    const std::string_view name = result.path == "-" ? style_.label : result.path;
+    if (request_.counts)
+      print((style_.paths ? spelt(name, paint(":", &GrepColours::separator)) : "") + std::to_string(result.count) +
+            "\n");
+    if (request_.listed == (result.count > 0 ? Listed::with_a_match : Listed::without)) print(spelt(name, "\n"));
+    if (result.is_binary && result.count > 0 && style_.printed != Printed::nothing)
+      complain(escape(name) + ": binary file matches");
+  }
+
+  void fail() { has_failed_ = true; }
+  [[nodiscard]] int status() const {
+    return has_failed_ ? kExitError : has_selected_ ? kExitSuccess : kExitNothingSelected;
+  }
+
+ private:
+  [[nodiscard]] std::string paint(std::string_view text, std::string GrepColours::* part) const {
+    return painted(text, style_.colours ? std::string_view(*style_.colours.*part) : "");
+  }
+  [[nodiscard]] std::string spelt(std::string_view name, const std::string& after) const {
+    return paint(name, &GrepColours::path) + (style_.nul_after_path ? std::string(1, '\0') : after);
+  }
+
+  const GrepRequest& request_;
+  const GrepStyle& style_;
+  bool has_selected_ = false;
+  std::atomic<bool> has_failed_ = false;
+};
+
+}  // namespace
+
+void run_grep(std::span<char*> arguments) {
+  GrepRequest request = parse_grep(arguments);
+  GrepOptions& options = request.grep;
+  PathWalker walker(request.paths, request.walk);
+  Verdicts verdicts(request);
+  const bool could_feed_itself = options.style.printed != Printed::nothing && options.max_count.value_or(2) > 1;
+  Files files{.options = request.input};
+  files.next_path = [&] {
+    std::optional<std::string> path;
+    while ((path = walker.next()) && could_feed_itself && refuse_if_output(*path)) verdicts.fail();
+    return path;
+  };
+  // Whoever gives -z or -I expects NULs.
+  if (!options.nul_ends_lines && options.binary_files != BinaryFiles::skipped)
+    files.opened = [&](const File& file) { report_file(request, file); };
+  files.finished = [&](const FileResult& result) {
+    verdicts.add(result);
+    return true;
+  };
+
+  std::optional<File> first;
+  const bool holds_sequences = options.format == InputFormat::fasta || options.format == InputFormat::fastq;
+  const std::optional<Sample> sample = holds_sequences ? open_first(files, first) : Sample{options.format};
+  if (!sample) leave(verdicts.status());
+  PatternList patterns = prepare_search(request, *sample, add_each_line);
+  if (can_select_nothing(request, patterns)) leave(verdicts.status());
+  options.search = request.search;
+  const Grep grep(std::move(patterns), options);
+  if (request.explain) remark(grep.explain());
+  grep.run(files, [](std::string_view text) {
+    print(text);
+    return true;
+  });
+  report_usage(request, grep.usage());
+  leave(verdicts.status());
+}
+
+}  // namespace warpmatch::cli

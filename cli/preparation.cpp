@@ -1,0 +1,91 @@
+#include "preparation.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace warpmatch::cli {
+namespace {
+
+// 0 if it cannot be told.
+std::uint64_t expected_text(std::span<const std::string> paths) {
+  constexpr std::uint64_t kUsualCompression = 4;
+  std::uint64_t total = 1;
+  for (const std::string& path : paths) {
+    const std::optional<std::uint64_t> size = stored_size(path);
+    if (!size || is_directory(path)) return 0;
+    total += *size * (path.ends_with("gz") || path.ends_with(".zst") ? kUsualCompression : 1);
+  }
+  return total;
+}
+
+}  // namespace
+
+std::optional<Sample> open_first(Files& files, std::optional<File>& first) {
+  std::optional<Sample> sample;
+  while (const std::optional<std::string> path = files.next_path()) {
+    try {
+      const File& file = first.emplace(*path, files.options);
+      sample = {file.format(), file.alphabet(), file.empty()};
+      if (!file.empty()) {
+        files.first = &*first;
+        break;
+      }
+      files.finished({.path = *path});
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::input) throw;
+      files.finished({.path = *path, .error = &error});
+    }
+  }
+  return sample;
+}
+
+PatternList prepare_search(SearchRequest& request, const Sample& sample,
+                           const std::function<void(PatternList&, std::string_view)>& add) {
+  SearchOptions& options = request.search;
+  const bool holds_sequences = sample.format == InputFormat::fasta || sample.format == InputFormat::fastq;
+  if (options.max_errors > 0 || holds_sequences || request.alphabet)
+    options.resources.expected_text = expected_text(request.paths);
+  options.alphabet = request.pattern_files.alphabet = request.alphabet.value_or(sample.alphabet);
+  request.pattern_files.text_is_sequences = holds_sequences;
+  request.pattern_files.warn = warn;
+  PatternList patterns;
+  for (const auto& [text, is_file] : request.patterns)
+    is_file ? patterns.add_file(text, request.pattern_files) : add(patterns, text);
+  if (request.alphabet) return patterns;
+
+  if (options.alphabet == Alphabet::utf8 && patterns.is_binary()) options.alphabet = Alphabet::bytes;
+  if (options.alphabet == Alphabet::utf8 && !patterns.is_utf8()) {
+    options.alphabet = Alphabet::bytes;
+    if (options.ignore_case || options.max_errors > 0)
+      warn("a pattern is not UTF-8, so errors count bytes and -i folds only ASCII, as with --alphabet bytes");
+  }
+  if (holds_sequences) options.ignore_case = true;
+  return patterns;
+}
+
+void warn(std::string_view message) { complain("warning: " + std::string(message)); }
+
+void report_file(const SearchRequest& request, const File& file) {
+  constexpr std::array kFormats{"auto", "lines", "raw", "fasta", "fastq", "pcap", "jsonl"};
+  if (request.explain)
+    remark("input: " + escape(file.path()) + " as " + kFormats.at(static_cast<std::size_t>(file.format())) + "\n");
+  for (const std::string& warning : file.warnings()) warn(warning);
+  if (!request.alphabet && !file.empty() && file.alphabet() == Alphabet::dna &&
+      request.search.alphabet != Alphabet::dna)
+    warn(escape(file.path()) +
+         " looks like DNA, but the first file did not; give --alphabet dna to search both strands");
+}
+
+void report_usage(const SearchRequest& request, const Usage& usage) {
+  if (request.explain && !usage.gpu_decision.empty()) remark("gpu: " + usage.gpu_decision + "\n");
+  for (const Usage::Device& device : usage.devices) {
+    if (request.explain && device.bytes_too_repetitive > 0)
+      remark("filter: on " + device.name + ", " + std::to_string(device.bytes_too_repetitive) +
+             " bytes had too many candidates, and were scanned instead\n");
+    if (request.stats)
+      remark(device.name + ": " + std::to_string(device.bytes) + " bytes in " + decimal(device.seconds, 6) + " s, " +
+             decimal(static_cast<double>(device.bytes) / device.seconds / 1e9, 3) + " GB/s\n");
+  }
+}
+
+}  // namespace warpmatch::cli

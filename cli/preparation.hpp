@@ -1,0 +1,31 @@
+// What `find` and `grep` do before and after their search.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "search_request.hpp"
+
+namespace warpmatch::cli {
+
+// What the first file suggests.
+struct Sample {
+  InputFormat format = InputFormat::lines;
+  Alphabet alphabet = Alphabet::utf8;
+  bool is_empty = false;
+};
+
+// Opens files up to the first that holds something, which goes into `first`, so that an empty one does not choose the
+// alphabet for the others. Those before it are finished here. Nothing, if none can be read.
+std::optional<Sample> open_first(Files& files, std::optional<File>& first);
+
+// Reads the patterns, and settles the alphabet and case. `add` takes one that is on the command line.
+PatternList prepare_search(SearchRequest& request, const Sample& sample,
+                           const std::function<void(PatternList&, std::string_view)>& add);
+
+void warn(std::string_view message);
+// Speaks of a file that has been opened: under --explain, and if it looks wrong.
+void report_file(const SearchRequest& request, const File& file);
+void report_usage(const SearchRequest& request, const Usage& usage);
+
+}  // namespace warpmatch::cli

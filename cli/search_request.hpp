@@ -1,0 +1,48 @@
+// What the command lines of `find` and `grep` have in common.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "options.hpp"
+#include "terminal.hpp"
+#include "warpmatch/warpmatch.hpp"
+
+namespace warpmatch::cli {
+
+constexpr std::string_view kSearchOperands = "(PATTERN | -e PATTERN... | -f FILE...) [FILE...]";
+
+struct SearchRequest {
+  struct PatternSource {
+    std::string text;
+    bool is_file;
+  };
+
+  std::vector<PatternSource> patterns;
+  PatternFileOptions pattern_files;
+  std::vector<std::string> paths;
+  FileOptions input;
+  std::optional<Alphabet> alphabet;  // Unset: told from the first file.
+  SearchOptions search;
+  When colour = When::on_a_terminal;
+  bool explain = false;
+  bool stats = false;
+};
+
+// `long_name` is that of -e.
+OptionGroup pattern_options(SearchRequest& request, const char* long_name, std::string_view formats_help);
+// -k, --metric, -i, --alphabet and --strand.
+std::vector<Option> matching_options(SearchRequest& request);
+Option field_option(SearchRequest& request);
+// --color, --explain and --stats.
+std::vector<Option> reporting_options(SearchRequest& request);
+OptionGroup resource_options(SearchRequest& request);
+
+std::vector<Option> joined(std::vector<Option> options, const std::vector<Option>& more);
+
+// The first operand is the pattern, unless an option has given one. The others are the paths, or `no_path` is.
+void take_operands(SearchRequest& request, std::vector<std::string> operands, std::string_view no_path = "-");
+
+}  // namespace warpmatch::cli

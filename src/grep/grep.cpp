@@ -1,0 +1,83 @@
+// The public Grep: a pipeline whose chunks are whole records, and whose workers are sieves.
+#include "warpmatch/grep.hpp"
+
+#include "grep/grep_output.hpp"
+#include "grep/sieve.hpp"
+#include "io/record_source.hpp"
+#include "search/query.hpp"
+
+namespace warpmatch {
+namespace {
+
+SearchOptions for_selecting(const GrepOptions& options) {
+  SearchOptions search = options.search;
+  if (!search.pam.empty() || search.window.from || search.window.to)
+    fail(ErrorKind::request, "a Grep takes no PAM and no window");
+  search.report = Report::ends;
+  return search;
+}
+
+PatternList anchored(const PatternList& patterns, char line_end) {
+  PatternList result;
+  std::string text;
+  for (std::size_t index = 0; index < patterns.size(); ++index) {
+    text.assign(patterns.text(index).empty() ? 0 : 1, line_end).append(patterns.text(index));
+    result.add(text, {}, patterns.ignores_case(index) ? Case::ignored : Case::as_searched);
+  }
+  return result;
+}
+
+}  // namespace
+
+class Grep::Impl {
+ public:
+  Impl(PatternList patterns, const GrepOptions& options, bool anchors)
+      : query(anchors ? anchored(PatternList(std::move(patterns)), grep::line_end_of(options)) : std::move(patterns),
+              for_selecting(options), ShortPatterns::kept),
+        rules(options, query.plan, anchors) {}
+
+  [[nodiscard]] std::unique_ptr<ChunkSource> source_of(File& file) const {
+    const GrepOptions& options = rules.options;
+    io::Input& input = io::Input::of(file);
+    if (input.format != options.format)
+      fail(ErrorKind::request, "{} is not open in the format that the Grep reads", input.file->name());
+    // Alignments rely on text that stays as it is, and a mapped file may change.
+    return io::read_whole_records(
+        input, {.budget = query.plan.budget,
+                .line_end = grep::line_end_of(options),
+                .counts_lines = rules.prints && options.style.line_numbers,
+                .detects_binary = options.binary_files != BinaryFiles::as_text && !options.nul_ends_lines,
+                .may_map = options.may_map_files && options.search.max_errors == 0 && rules.anchor == 0});
+  }
+
+  PreparedQuery query;
+  const grep::Rules rules;
+};
+
+Grep::Grep(PatternList patterns, const GrepOptions& options) {
+  const InputFormat format = options.format;
+  if (format == InputFormat::automatic || format == InputFormat::raw || format == InputFormat::pcap)
+    fail(ErrorKind::request, "grep reads lines, FASTA, FASTQ or JSON Lines");
+  if (format != InputFormat::lines && options.nul_ends_lines)
+    fail(ErrorKind::request, "a NUL can end only lines, not the records of FASTA, FASTQ or JSON Lines");
+  // An exact pattern that begins with a line end matches only where a line does, so no line has more ends than bytes.
+  const bool anchors = options.extent == Extent::record && format == InputFormat::lines &&
+                       options.search.max_errors == 0 && options.search.alphabet != Alphabet::dna;
+  impl_ = std::make_shared<Impl>(std::move(patterns), options, anchors);
+}
+
+std::uint64_t Grep::run(const Files& files, const std::function<bool(std::string_view)>& sink) const {
+  PreparedQuery& query = impl_->query;
+  Files told = files;
+  if (told.options.format == InputFormat::automatic) told.options.format = impl_->rules.options.format;
+  Readings readings(told, [this](File& file) { return impl_->source_of(file); });
+  grep::GrepOutput output(impl_->rules, query.plan.budget, sink);
+  const auto work = [this](Pipeline& pipeline, unsigned index) { grep::Sieve(pipeline, index, impl_->rules).run(); };
+  query.run({query.plan, query.sizes, query.gpus, readings, output, {}, work});
+  return output.count();
+}
+
+std::string Grep::explain() const { return impl_->query.explain(); }
+Usage Grep::usage() const { return impl_->query.usage(); }
+
+}  // namespace warpmatch

@@ -1,0 +1,22 @@
+// One column of a table, as spreadsheets save it.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "io/input.hpp"
+
+namespace warpmatch::io {
+
+struct TableRow {
+  std::size_t line;
+  std::string_view cell;  // Trimmed; it may be empty.
+  std::string_view name;  // From the column `name` or `id`, if there is one.
+};
+
+// Visits the rows under the header that are not empty. `column` is the heading; empty for the usual ones of patterns.
+void read_table(std::string text, const Input& input, std::string_view column,
+                const std::function<void(const TableRow&)>& visit);
+
+}  // namespace warpmatch::io
