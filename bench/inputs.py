@@ -110,6 +110,15 @@ class Inputs:
         size = size or len(self.dictionary)
         return self.write(f"english-{size}.txt", repeat(self.dictionary, size))
 
+    def english_tree(self) -> Path:
+        """Five copies of the text, in files of 4,000 bytes and folders of 100 files."""
+        size = 4000
+        for index in range(5 * len(self.dictionary) // size):
+            (self.folder / "tree" / str(index // 100)).mkdir(parents=True, exist_ok=True)
+            begin = index * size % len(self.dictionary)
+            self.write(f"tree/{index // 100}/{index}.txt", [self.dictionary[begin : begin + size]])
+        return self.folder / "tree"
+
     def fly_letters(self) -> Path:
         return self.write("fly.txt", [self.fly])
 

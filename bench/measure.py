@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 RUNS = 5
+NOTHING_SELECTED = 1  # The exit status of a grep.
 
 Command = Sequence[str | Path | int]
 
@@ -50,22 +51,23 @@ def time_process(
     read_answer: Callable[[bytes], Mapping[str, int | str]] = whole_output,
     runs: int = RUNS,
     first_ever: bool = False,
+    is_warm: bool = False,
 ) -> Timing:
-    """The median of whole runs after one to warm up, or with no runs the time of that one."""
+    """The median of whole runs after one to warm up, unless it is warm; or with no runs the time of that one."""
     arguments = [str(argument) for argument in command]
     seconds = []
     with tempfile.TemporaryDirectory() as folder:
         rows = Path(folder) / "rows"
         environment = {**os.environ, "XDG_CACHE_HOME": folder} if first_ever else os.environ
-        for _ in range(runs + 1):
+        for _ in range(runs + (0 if is_warm else 1)):
             with rows.open("wb") as file:
                 redirect = [(os.POSIX_SPAWN_DUP2, file.fileno(), 1)]
                 began = time.perf_counter()
                 _, status = os.waitpid(os.posix_spawnp(arguments[0], arguments, environment, file_actions=redirect), 0)
                 seconds.append(time.perf_counter() - began)
-            if status != 0:
+            if os.waitstatus_to_exitcode(status) not in (0, NOTHING_SELECTED):
                 raise SystemExit(f"{name} failed: {arguments}")
-        return Timing(name, statistics.median(seconds[1:] or seconds), read_answer(rows.read_bytes()))
+        return Timing(name, statistics.median(seconds[-runs:]), read_answer(rows.read_bytes()))
 
 
 def peak_memory(command: Command, feed: Iterable[bytes]) -> tuple[int, int]:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import approximate
 import exact
+import grep
 import workloads
 from inputs import Inputs
 from workloads import Bench
 
-WORKLOADS = workloads.WORKLOADS | exact.WORKLOADS | approximate.WORKLOADS
+WORKLOADS = workloads.WORKLOADS | exact.WORKLOADS | approximate.WORKLOADS | grep.WORKLOADS
 
 
 def main() -> None:

@@ -40,11 +40,8 @@ std::string bash_completions(std::span<const Command> commands) {
     for (const Option* entry : listed_options(command)) {
       options.append("--").append(entry->name) += ' ';
       if (entry->effect.choices.empty()) continue;
-      choices.append("    ")
-          .append(command.name)
-          .append(":--")
-          .append(entry->name)
-          .append(entry->is_argument_optional() ? "=" : "*");
+      const std::string label = std::string(command.name).append(":--").append(entry->name);
+      choices.append("    ").append(label).append("=").append(entry->is_argument_optional() ? "" : " | " + label);
       choices.append(") words=").append(shell_word(joined_choices(*entry))) += " ;;\n";
     }
     options += "' ;;\n";

@@ -4,7 +4,7 @@
 #include "base/memory_source.hpp"
 #include "io/file_source.hpp"
 #include "search/hit_output.hpp"
-#include "search/pipeline.hpp"
+#include "search/worker.hpp"
 #include "support/backend.hpp"
 #include "support/compare.hpp"
 #include "support/files.hpp"
@@ -39,18 +39,21 @@ class AutomaticSearch {
  public:
   // At its second chunk the search hears that the CPU is slow, and waits until a GPU has started or failed to.
   Tally expect_the_oracles_hits(bool from_file) {
-    io::Input input(folder_.write("text", query_.records[0]));
+    io::Input input(folder_.write("text", query_.records[0]), false);
     io::FileSource file(input, plan_.margins());
     MemorySource memory(query_.records[0], plan_.margins());
     std::optional<Pipeline> pipeline;
     const Observer observer;
-    Unsized source(from_file ? static_cast<ChunkSource&>(file) : memory, [&] {
-      pipeline.value().note(kCpuOrdinal, {0, now(), now()}, 100);
+    const auto at_second_chunk = [&] {
+      pipeline.value().note(*pipeline.value().choose(), kCpuOrdinal, {0, now(), now()}, 100);
       while (gpus_.is_starting()) std::this_thread::yield();
-    });
+    };
+    Readings readings(std::make_unique<Unsized>(from_file ? static_cast<ChunkSource&>(file) : memory, at_second_chunk),
+                      "-");
+    const auto work = [](Pipeline& running, unsigned index) { Worker(running, index).run(); };
     HitOutput output(plan_.budget);
-    EXPECT_EQ(pipeline.emplace(SearchJob{plan_, sizes_, gpus_, source, output, observer}).run(), nullptr);
-    EXPECT_TRUE(std::ranges::equal(output.take(), oracle(query_), {}, {}, &Row::hit));
+    EXPECT_EQ(pipeline.emplace(SearchJob{plan_, sizes_, gpus_, readings, output, observer, work}).run(), nullptr);
+    EXPECT_TRUE(std::ranges::equal(output.take_hits(), oracle(query_), {}, {}, &Row::hit));
     return pipeline.value().tally();
   }
 

@@ -1,43 +1,17 @@
 // The command, as a shell runs it.
-#include <gtest/gtest.h>
-#include <sys/wait.h>
-
-#include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <filesystem>
-
 #include "base/formatted.hpp"
-#include "support/files.hpp"
+#include "support/shell.hpp"
 
 namespace warpmatch::test {
 namespace {
 
-class Command : public testing::Test {
+class Command : public ShellTest {
  protected:
   Command() {
     folder_.write("genome.fa.gz", gzip(">chr1 first\nCCGATC\nACACC\n>chr2\nttgtaatcgg\n"));
     folder_.write("guides.fa", ">guide\nGATTACA\n");
     folder_.write("notes.txt", "a [ERROR] here\r\nlanguage and Langage\n");
   }
-
-  // Standard output with spaces for tabs, then standard error, then the status unless it is 0.
-  [[nodiscard]] std::string run(const std::string& script) const {
-    const std::string programs = std::filesystem::absolute(program_invocation_name).parent_path();
-    folder_.write("script", formatted("unset WARPMATCH_DEVICE; PATH=\"{}:$PATH\"\n{}", programs, script));
-    const int status = std::system(formatted("cd '{}' && sh script >out 2>err </dev/null", folder_.path()).c_str());
-    std::string output = read_file(folder_.path("out")) + read_file(folder_.path("err"));
-    std::ranges::replace(output, '\t', ' ');
-    return status == 0 ? output : formatted("{}exit {}", output, WEXITSTATUS(status));
-  }
-
-  [[nodiscard]] testing::AssertionResult says(const std::string& script, std::string_view words) const {
-    const std::string output = run(script);
-    return testing::AssertionResult(output.find(words) != std::string::npos) << script << " gave " << output;
-  }
-
- private:
-  Folder folder_;
 };
 
 TEST_F(Command, ReadsRulesAndHexAndWarnsOfTheirMisuse) {
@@ -146,7 +120,17 @@ TEST_F(Command, DoesNotSearchItsOwnOutput) {
 TEST_F(Command, RefusesMistakes) {
   for (const auto& [arguments, words] :
        {std::pair{"", "a command is needed"},
-        {"seek", "no command 'seek'"},
+        {"seek", "no command 'seek'\n"},
+        {"gerp", "did you mean grep?"},
+        {"find a --ingore-case", "did you mean --ignore-case?"},
+        {"find a --errors=2", "did you mean --max-errors?"},
+        {"find a --co", "--count or --count-by"},
+        {"find a --column x", "give that with -f"},
+        {"find a --field x --input raw", "--field is for JSON Lines"},
+        {"grep -E 'a|b'", "regular expressions"},
+        {"grep -A x a", "-A needs a whole number"},
+        {"grep -z --input fasta a genome.fa.gz", "a NUL can end only lines"},
+        {"grep a notes.txt >/dev/full", "cannot write the output"},
         {"find", "a pattern is needed"},
         {"find a --bogus", "--bogus is unknown"},
         {"find a -k", "-k needs an argument"},
@@ -194,8 +178,46 @@ TEST_F(Command, ExplainsItself) {
   EXPECT_TRUE(says("warpmatch find --explain -k 1 -f guides.fa genome.fa.gz", "engine: nfa for 2 patterns"));
   EXPECT_TRUE(says("warpmatch find --explain A genome.fa.gz notes.txt", "input: notes.txt as lines\n"));
   EXPECT_TRUE(says("warpmatch find --stats -f guides.fa genome.fa.gz", "\ncpu: 21 bytes in "));
-  EXPECT_TRUE(says("warpmatch find --help", "--max-errors N"));
+}
+
+TEST_F(Command, HasHelpWithExamples) {
+  for (const std::string command : {"find", "grep", "devices"}) {
+    EXPECT_TRUE(says(formatted("warpmatch {} --help", command), "Examples:\n  warpmatch " + command));
+    EXPECT_EQ(run("warpmatch help " + command), run(formatted("warpmatch {} --help", command)));
+    EXPECT_TRUE(says("warpmatch --help", "\n  " + command));
+    EXPECT_TRUE(says(formatted("warpmatch {} --version", command), "warpmatch 0."));
+  }
   EXPECT_TRUE(says("warpmatch --version", "warpmatch 0."));
+  EXPECT_TRUE(says("warpmatch --generate man", "\\&\\-k, \\-\\-max\\-errors N\n"));
+}
+
+TEST_F(Command, CompletesInBash) {
+  const auto complete = [&](std::string_view words) {
+    return run(
+        formatted("warpmatch --generate bash >c; bash -c '. ./c; COMP_WORDS=(warpmatch {}); "
+                  "COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _warpmatch; echo ${{COMPREPLY[*]}}'",
+                  words));
+  };
+  EXPECT_EQ(complete("g"), "grep\n");
+  EXPECT_EQ(complete("grep --files"), "--files-with-matches --files-without-match\n");
+  EXPECT_EQ(complete("find --input f"), "fasta fastq\n");
+  EXPECT_EQ(complete("grep --color = n"), "never\n");
+  EXPECT_EQ(complete("find --count f"), "\n");
+  EXPECT_EQ(complete("find --count-by pattern p"), "\n");
+}
+
+TEST_F(Command, ColoursOnlyATerminal) {
+  for (const std::string command : {"find", "grep"}) {
+    const std::string on_terminal = formatted("TERM=xterm script -qc 'warpmatch {} here notes.txt' /dev/null", command);
+    EXPECT_TRUE(says(on_terminal, "\33[01;31m\33[Khere\33[m"));
+    EXPECT_FALSE(says("NO_COLOR=1 " + on_terminal, "\33"));
+    EXPECT_FALSE(says(formatted("warpmatch {} here notes.txt", command), "\33"));
+    EXPECT_TRUE(says(formatted("NO_COLOR=1 warpmatch {} --color=always here notes.txt", command), "\33"));
+  }
+}
+
+TEST_F(Command, DiesOfAnInterrupt) {
+  EXPECT_EQ(run("yes 2>/dev/null | timeout --preserve-status -k 20 -s INT 0.2 warpmatch grep -k 1 fox"), "exit 130");
 }
 
 }  // namespace

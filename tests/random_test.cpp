@@ -1,7 +1,6 @@
 // Seeded comparisons with the oracle, on every backend. $WARPMATCH_TEST_ROUNDS multiplies their number.
 #include "support/random.hpp"
 
-#include "base/machine.hpp"
 #include "support/backend.hpp"
 #include "support/compare.hpp"
 
@@ -121,9 +120,8 @@ void spell_in_utf8(Random& random, Query& query) {
 class RandomQueries : public BackendTest {
  protected:
   static void compare(const Shape& shape) {
-    const std::string factor(environment("WARPMATCH_TEST_ROUNDS"));
     std::size_t hits = 0;
-    for (std::size_t seed = 0; seed < shape.rounds * (factor.empty() ? 1 : std::stoul(factor)); ++seed) {
+    for (std::size_t seed = 0; seed < rounds(shape.rounds); ++seed) {
       Random random(seed);
       Query query = make_query(random, shape);
       const std::vector<Row> expected = oracle(query);

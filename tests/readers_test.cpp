@@ -5,7 +5,6 @@
 #include "support/compare.hpp"
 #include "support/files.hpp"
 #include "support/places.hpp"
-#include "support/random.hpp"
 
 namespace warpmatch::test {
 namespace {
@@ -59,34 +58,34 @@ TEST(Fastq, NamesItsFaults) {
   expect_refusal(good + "ACGT\n", "line 5: a FASTQ record must begin");
 }
 
-TEST(Gzip, EveryTruncationIsAnError) {
-  const std::string whole = gzip(Random(1).text(200) + '\n');
-  for (std::size_t size = 2; size < whole.size(); ++size) expect_refusal(whole.substr(0, size), "truncated");
+TEST(JsonLines, GiveOneDecodedField) {
+  expect_places(R"({"id":"ACGT","text":"\u00e9\nAC\u0047T"})"
+                "\n\r\n"
+                R"({"text":null,"in":{"text":"ACGT"}})"
+                "\r\n{}\n"
+                R"({"text":"AC"})"
+                "\n"
+                R"( {"text":"GT", "te\u0078t":"ACGT"})",
+                {"1:3", "6:0"}, InputFormat::jsonl);
+  expect_places(R"({"a":[NaN,-Infinity,123456789012345678901234567890],"text":"\ud83d\ud83d\ude00\\ud83dNaNACGT"})",
+                {"1:16"}, InputFormat::jsonl);
 }
 
-TEST(Gzip, DamageIsAnErrorButPaddingIsNot) {
-  std::string bytes = gzip("ACGT\n");
+TEST(JsonLines, NameTheirFaults) {
+  for (const auto& [line, words] : {std::pair{R"({"text":"AC)", "does not end"},
+                                    {R"({"text":5})", "'text' is not a string"},
+                                    {R"([{"text":"a"}])", "not one whole JSON object"},
+                                    {"{", "not one whole"},
+                                    {"{}{}", "not one whole"},
+                                    {R"({"text":"\q"})", "invalid escape"},
+                                    {"{\"a\":\"\xE9\"}", "not valid UTF-8"}}) {
+    expect_refusal(formatted("{{}}\n\n{}\n{{}}", line), "line 3: ", InputFormat::jsonl);
+    expect_refusal(line, words, InputFormat::jsonl);
+  }
   const Folder folder;
-  EXPECT_EQ(places_in(folder.write("text", bytes + "\0\0\0"s), InputFormat::automatic, 0), Strings{"1:0"});
-  expect_refusal(bytes + "junk", "other bytes follow");
-  bytes[bytes.size() - 6] ^= 1;
-  expect_refusal(bytes, "checksum");
-}
-
-// The size in the extra field is not read, and is left 0.
-std::string bgzip_block(const std::string& content) {
-  std::string block = gzip(content).insert(10, "\6\0BC\2\0\0\0"s);
-  block[3] = 4;
-  return block;
-}
-
-TEST(Gzip, BgzipNeedsItsEndMarker) {
-  const std::string blocks = bgzip_block("AC") + bgzip_block("GT\n");
-  const std::string whole = blocks + bgzip_block("");
-  const Folder folder;
-  EXPECT_EQ(places_in(folder.write("text", whole + whole), InputFormat::automatic, 0), (Strings{"1:0", "2:0"}));
-  expect_refusal(blocks, "truncated");
-  expect_refusal(whole + blocks, "truncated");
+  const std::string path = folder.write("text", R"({"body":"a"})");
+  EXPECT_EQ(File(path, InputFormat::jsonl).warnings().size(), 1U);
+  EXPECT_EQ(File(path, FileOptions{.field = "body"}).warnings().size(), 0U);
 }
 
 TEST(Files, LargeOnesAreReadInParallel) {
@@ -107,10 +106,8 @@ TEST(Files, ThoseThatWouldGiveNoHitsAreRefused) {
   expect_refusal("BZh91AY&SY", "bzip2");
   expect_refusal(gzip("BAM\1rest"), "samtools");
   expect_refusal("PK\3\4rest", "zip");
-  expect_refusal(
-      "\xFF\xFE"
-      "A\0C\0G\0T\0"s,
-      "UTF-16");
+  expect_refusal("A\0C\0G\0T\0"s, "UTF-16 without a byte-order mark");
+  expect_refusal("\xFF\xFE\0\0A\0\0\0"s, "UTF-32");
   EXPECT_TRUE(is_refused(ErrorKind::input, "/absent: No such file", [] { File("/absent"); }));
   EXPECT_TRUE(is_refused(ErrorKind::input, "directory", [] { File("/"); }));
 }

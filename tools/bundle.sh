@@ -13,6 +13,9 @@ for program in warpmatch warpmatch_tests warpmatch_bench; do
   ldd "$build/$program" | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|pthread)\.so/ { print $3 }' |
     xargs -r cp --dereference --target-directory "$target/lib"
 done
+# simdjson is opened by name, so ldd does not list it.
+simdjson=$(grep -aoE -m 1 'libsimdjson\.so\.[0-9]+' "$build/warpmatch" | head -n 1)
+cp --dereference "$(c++ -print-file-name="$simdjson")" "$target/lib"
 cp "$root"/bench/*.py "$target/bench"
 cp "$root/LICENSE" "$target"
 

@@ -16,7 +16,7 @@ bool GrepOutput::deliver(Parcel& parcel) {
   }
   const bool is_binary_settled =
       parcel.is_binary && (rules_.options.binary_files == BinaryFiles::skipped || (rules_.prints && parcel.count > 0));
-  if (has_enough() || is_binary_settled) {
+  if ((has_enough() || is_binary_settled) && parcel.reading->file != nullptr) {
     parcel.ends_text = true;
     parcel.error = nullptr;  // Whether a chunk reaches damage that lies further on must not matter.
   }

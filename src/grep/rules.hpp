@@ -23,7 +23,7 @@ struct Rules {
     for (u32 variant = 0; variant < plan.variants.count(); ++variant) {
       const u32 length = plan.variants.length(variant);
       matches_empty_text |= length <= plan.most_gaps();
-      if (length > 0 && length <= plan.options.max_errors) short_variants.push_back(variant);
+      if ((length > 0 || plan.has_gaps()) && length <= plan.options.max_errors) short_variants.push_back(variant);
     }
   }
 

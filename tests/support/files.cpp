@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include <zlib.h>
+#include <zstd.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -44,6 +45,40 @@ std::string gzip(std::string content) {
   packed.resize(stream.total_out);
   deflateEnd(&stream);
   return packed;
+}
+
+std::string bgzip(std::string_view content, std::size_t block_size) {
+  std::string packed;
+  for (std::size_t at = 0; at < content.size() + block_size; at += block_size) {
+    std::string block = gzip(std::string(content.substr(std::min(at, content.size()), block_size)));
+    const std::size_t last = block.size() + 7;
+    block[3] = 4;
+    packed += block.insert(10, {6, 0, 'B', 'C', 2, 0, static_cast<char>(last), static_cast<char>(last >> 8)});
+  }
+  return packed;
+}
+
+std::string zstd(std::string_view content) {
+  std::string packed(ZSTD_compressBound(content.size()), '\0');
+  ZSTD_CCtx* context = ZSTD_createCCtx();
+  ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
+  packed.resize(ZSTD_compress2(context, packed.data(), packed.size(), content.data(), content.size()));
+  ZSTD_freeCCtx(context);
+  return packed;
+}
+
+std::string utf16(std::u16string_view content, bool is_big_endian) {
+  std::string bytes = is_big_endian ? "\xFE\xFF" : "\xFF\xFE";
+  for (const char16_t unit : content) {
+    for (const int shift : {0, 8}) bytes += static_cast<char>(unit >> (is_big_endian ? 8 - shift : shift));
+  }
+  return bytes;
+}
+
+Files files_at(std::vector<std::string> paths) {
+  return {.next_path = [paths = std::move(paths), next = std::size_t{0}]() mutable {
+    return next < paths.size() ? std::optional(paths[next++]) : std::nullopt;
+  }};
 }
 
 }  // namespace warpmatch::test

@@ -3,6 +3,9 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "warpmatch/text.hpp"
 
 namespace warpmatch::test {
 
@@ -24,7 +27,15 @@ class Folder {
 
 std::string read_file(const std::string& path);
 
+Files files_at(std::vector<std::string> paths);
+
 // One member, by zlib.
 std::string gzip(std::string content);
+// Blocks of this size, and the empty one that marks the end.
+std::string bgzip(std::string_view content, std::size_t block_size);
+// One frame, with a checksum.
+std::string zstd(std::string_view content);
+// With a byte-order mark. Half of a surrogate pair is kept.
+std::string utf16(std::u16string_view content, bool is_big_endian = false);
 
 }  // namespace warpmatch::test

@@ -53,14 +53,6 @@ std::size_t sequence_length(const std::string& bytes) {
   return is_valid ? length : 1;
 }
 
-Symbols split(const std::string& text, Alphabet alphabet) {
-  Symbols symbols;
-  for (std::size_t at = 0; at < text.size(); at += symbols.back().size()) {
-    symbols.push_back(text.substr(at, alphabet == Alphabet::utf8 ? sequence_length(text.substr(at, 4)) : 1));
-  }
-  return symbols;
-}
-
 // Of the letters beyond ASCII, it knows those that the tests use; from Unicode's CaseFolding.txt.
 std::string fold(const std::string& symbol, Alphabet alphabet) {
   static const std::map<std::string, std::string> kFolded{{"É", "é"}, {"Σ", "σ"}, {"ς", "σ"},      {"Ж", "ж"},
@@ -73,11 +65,11 @@ std::string fold(const std::string& symbol, Alphabet alphabet) {
 class Comparison {
  public:
   Comparison(const std::string& pattern, const std::string& text, const SearchOptions& options)
-      : pattern_(split(pattern, options.alphabet)), text_(split(text, options.alphabet)), options_(options) {
+      : pattern_(symbols_of(pattern, options.alphabet)), text_(symbols_of(text, options.alphabet)), options_(options) {
     for (const std::string& in_text : text_) {
       const auto [known, is_new] = known_.try_emplace(in_text);
       for (std::size_t i = 0; is_new && i < pattern_.size(); ++i)
-        known->second.push_back(matches(in_text, pattern_[i]) ? 0 : 1);
+        known->second.push_back(symbols_match(in_text, pattern_[i], options) ? 0 : 1);
       differs_.push_back(&known->second);
       positions_.push_back(positions_.back() + in_text.size());
     }
@@ -86,12 +78,6 @@ class Comparison {
   [[nodiscard]] std::vector<Row> rows() const { return options_.metric == Metric::hamming ? windows() : edits(); }
 
  private:
-  [[nodiscard]] bool matches(const std::string& in_text, const std::string& in_pattern) const {
-    if (options_.alphabet == Alphabet::dna) return is_subset_of_bases(in_text[0], in_pattern[0]);
-    return options_.ignore_case ? fold(in_text, options_.alphabet) == fold(in_pattern, options_.alphabet)
-                                : in_text == in_pattern;
-  }
-
   [[nodiscard]] std::size_t differs(std::size_t in_text, std::size_t in_pattern) const {
     return (*differs_[in_text])[in_pattern];
   }
@@ -225,6 +211,20 @@ std::vector<Row> rows_in(const std::string& record, const Query& query) {
 }
 
 }  // namespace
+
+Symbols symbols_of(const std::string& text, Alphabet alphabet) {
+  Symbols symbols;
+  for (std::size_t at = 0; at < text.size(); at += symbols.back().size()) {
+    symbols.push_back(text.substr(at, alphabet == Alphabet::utf8 ? sequence_length(text.substr(at, 4)) : 1));
+  }
+  return symbols;
+}
+
+bool symbols_match(const std::string& in_text, const std::string& in_pattern, const SearchOptions& options) {
+  if (options.alphabet == Alphabet::dna) return is_subset_of_bases(in_text[0], in_pattern[0]);
+  return options.ignore_case ? fold(in_text, options.alphabet) == fold(in_pattern, options.alphabet)
+                             : in_text == in_pattern;
+}
 
 std::string to_string(const Row& row) {
   const Hit& hit = row.hit;

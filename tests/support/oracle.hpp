@@ -29,6 +29,10 @@ std::string to_string(const Row& row);
 
 std::string reverse_complement(const std::string& pattern);
 
+// Each of one or more bytes.
+std::vector<std::string> symbols_of(const std::string& text, Alphabet alphabet);
+bool symbols_match(const std::string& in_text, const std::string& in_pattern, const SearchOptions& options);
+
 std::vector<Row> oracle(const Query& query);
 
 }  // namespace warpmatch::test

@@ -20,7 +20,9 @@ Strings places_in(const std::string& path, InputFormat format, std::size_t chunk
 void expect_places(const std::string& content, const Strings& expected, InputFormat format) {
   const Folder folder;
   const std::size_t half = content.size() / 2;
-  for (const std::string& bytes : {content, gzip(content.substr(0, half)) + gzip("") + gzip(content.substr(half))}) {
+  for (const std::string& bytes :
+       {content, gzip(content.substr(0, half)) + gzip("") + gzip(content.substr(half)),
+        zstd(content.substr(0, half)) + zstd("") + zstd(content.substr(half)), bgzip(content, 5)}) {
     const std::string path = folder.write("text", bytes);
     for (std::size_t chunk_size = 0; chunk_size <= content.size(); ++chunk_size) {
       ASSERT_EQ(places_in(path, format, chunk_size), expected) << escape(content) << " in chunks of " << chunk_size;

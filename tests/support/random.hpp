@@ -1,12 +1,19 @@
 // Seeded inputs that are the same with every standard library.
 #pragma once
 
+#include <cstdlib>
 #include <initializer_list>
 #include <random>
 #include <string>
 #include <string_view>
 
 namespace warpmatch::test {
+
+// So many, times $WARPMATCH_TEST_ROUNDS.
+inline std::size_t rounds(std::size_t usual) {
+  const char* factor = std::getenv("WARPMATCH_TEST_ROUNDS");
+  return usual * (factor != nullptr && *factor != '\0' ? std::stoul(factor) : 1);
+}
 
 class Random {
  public:
@@ -24,6 +31,12 @@ class Random {
   std::string text(std::size_t length, std::string_view letters = "ACGT") {
     std::string result(length, '\0');
     for (char& letter : result) letter = letters[below(letters.size())];
+    return result;
+  }
+
+  std::string joined(std::size_t count, std::initializer_list<std::string_view> parts) {
+    std::string result;
+    for (; count > 0; --count) result += pick(parts);
     return result;
   }
 

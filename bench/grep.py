@@ -1,0 +1,127 @@
+"""The workloads of `warpmatch grep`, and of compressed files. All are cold."""
+
+import shutil
+import subprocess
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from inputs import ENGLISH_BYTES
+from measure import Command, Timing, check_agreement, time_process
+from workloads import CORES, Bench, lines, number, report
+
+WORD_COUNTS = (1, 3, 10, 100, 1000, 10_000, 100_000)
+CLOSE_TO_FASTEST = 1.3
+GNU_GREP: Command = ["env", "LC_ALL=C", "grep"]
+ONE_THREAD: dict[str, Command] = {"rg": ["rg", "-j", 1], "ugrep": ["ugrep", "-J", 1], "grep": GNU_GREP}
+PACKED_BYTES = 256 << 20
+
+
+def grep_of(bench: Bench) -> Command:
+    return [bench.programs / "warpmatch", "grep"]
+
+
+def count_or_none(output: bytes) -> Mapping[str, int]:
+    """ripgrep prints nothing for no lines."""
+    return number(output or b"0")
+
+
+def time_peers(search: Command) -> list[Timing]:
+    """Some take a minute, so only those near the fastest are run again."""
+    commands = {name: [*command, "-aF", *search] for name, command in ONE_THREAD.items() if shutil.which(name)}
+    once = [time_process(name, command, count_or_none, runs=0) for name, command in commands.items()]
+    limit = CLOSE_TO_FASTEST * min(timing.seconds for timing in once)
+    return [
+        time_process(timing.name, commands[timing.name], count_or_none, is_warm=True)
+        if timing.seconds < limit
+        else timing
+        for timing in once
+    ]
+
+
+def grep_words(bench: Bench) -> None:
+    for count in WORD_COUNTS:
+        words = bench.inputs.word() if count == 1 else bench.inputs.words(count)
+        search: Command = ["-c", "-f", words, bench.inputs.english(ENGLISH_BYTES)]
+        timings = [
+            time_process("warpmatch -j 1", [*grep_of(bench), "-j", 1, "--device", "cpu", *search], number),
+            time_process("warpmatch", [*grep_of(bench), *search], number),
+        ]
+        report(f"grep-words {count:,}", timings + time_peers(search), ENGLISH_BYTES, "GB/s")
+
+
+def grep_errors(bench: Bench) -> None:
+    """tre-agrep's lines are compared on one copy of the text. ugrep misses some, so its count is only shown."""
+    ours: Command = [*grep_of(bench), "-k", 2, "--device", "cpu", "-f", bench.inputs.word()]
+    word = bench.inputs.word().read_text().strip()
+    unit = bench.inputs.english()
+    check_agreement(
+        [
+            time_process("warpmatch", [*ours, "-n", unit], runs=0),
+            time_process("tre-agrep", ["env", "LC_ALL=C", "tre-agrep", "-n", "-k", "-E", 2, word, unit], runs=0),
+        ]
+    )
+    text = bench.inputs.english(ENGLISH_BYTES)
+    timings = [
+        time_process("warpmatch -j 1", [*ours, "-c", "-j", 1, text], number),
+        time_process("warpmatch", [*ours, "-c", text], number),
+    ]
+    report("grep-errors", timings, ENGLISH_BYTES, "GB/s")
+    if shutil.which("ugrep"):
+        peer = time_process("ugrep", [*ONE_THREAD["ugrep"], "-aFc", "-Z2", word, text], number, is_warm=True)
+        print(f"| grep-errors | ugrep | {peer.seconds * 1000:,.3f} ms | | {peer.answer['count']} |", flush=True)
+
+
+def grep_small(bench: Bench) -> None:
+    search: Command = ["Webster", bench.inputs.english(1000)]
+    timings = [
+        time_process("warpmatch", [*grep_of(bench), *search], runs=501),
+        time_process("grep", ["grep", "-F", *search], runs=501),
+    ]
+    report("grep-small", timings, 0, "")
+
+
+def grep_tree(bench: Bench) -> None:
+    search: Command = ["-aFn", "language", bench.inputs.english_tree()]
+    timings = [
+        time_process("warpmatch", [*grep_of(bench), "-r", *search], lines),
+        time_process("grep", [*GNU_GREP, "-r", *search], lines),
+    ]
+    if shutil.which("rg"):
+        timings.append(time_process("rg", ["rg", "-uu", *search], lines))
+    report("grep-tree", timings, 0, "")
+
+
+def packed(bench: Bench, tool: str, size: int) -> Path:
+    plain = bench.inputs.english(size)
+    path = plain.with_suffix(f".{tool}")
+    threads = ["-@", str(CORES)] if tool == "bgzip" else []
+    return path if path.exists() else bench.inputs.write(path.name, [subprocess.check_output([tool, *threads, "-c", plain])])
+
+
+def compressed(bench: Bench) -> None:
+    def total(output: bytes) -> Mapping[str, int]:
+        return {"count": sum(map(int, output.split()))}
+
+    for name, paths in {
+        "gzip": [packed(bench, "gzip", PACKED_BYTES)],
+        "bgzip": [packed(bench, "bgzip", PACKED_BYTES)],
+        "zstd": [packed(bench, "zstd", PACKED_BYTES)],
+        "16 gzip files": [packed(bench, "gzip", PACKED_BYTES // 16)] * 16,
+    }.items():
+        search: Command = ["-aFhc", "language", *paths]
+        timings = [
+            time_process("warpmatch -j 1", [*grep_of(bench), "-j", 1, *search], total),
+            time_process("warpmatch", [*grep_of(bench), *search], total),
+        ]
+        if shutil.which("ugrep"):
+            timings.append(time_process("ugrep", ["ugrep", "-z", *search], total))
+        report(f"compressed: {name}", timings, PACKED_BYTES, "GB/s")
+
+
+WORKLOADS: dict[str, Callable[[Bench], None]] = {
+    "grep-words": grep_words,
+    "grep-errors": grep_errors,
+    "grep-small": grep_small,
+    "grep-tree": grep_tree,
+    "compressed": compressed,
+}
