@@ -91,6 +91,16 @@ def grep_tree(bench: Bench) -> None:
     report("grep-tree", timings, 0, "")
 
 
+def grep_lines(bench: Bench) -> None:
+    search: Command = ["-Fxvc", "-f", *bench.inputs.number_lists(3_000_000)]
+    timings = [
+        time_process("warpmatch -j 1", [*grep_of(bench), "-j", 1, *search], number),
+        time_process("warpmatch", [*grep_of(bench), *search], number),
+        time_process("grep", [*GNU_GREP, *search], number),
+    ]
+    report("grep-lines", timings, 0, "")
+
+
 def packed(bench: Bench, tool: str, size: int) -> Path:
     plain = bench.inputs.english(size)
     path = plain.with_suffix(f".{tool}")
@@ -123,5 +133,6 @@ WORKLOADS: dict[str, Callable[[Bench], None]] = {
     "grep-errors": grep_errors,
     "grep-small": grep_small,
     "grep-tree": grep_tree,
+    "grep-lines": grep_lines,
     "compressed": compressed,
 }

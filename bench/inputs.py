@@ -119,6 +119,11 @@ class Inputs:
             self.write(f"tree/{index // 100}/{index}.txt", [self.dictionary[begin : begin + size]])
         return self.folder / "tree"
 
+    def number_lists(self, count: int) -> list[Path]:
+        """Two lists of random numbers, of which about a third are in both."""
+        lists = [random.Random(seed).sample(range(3 * count), count) for seed in (1, 2)]
+        return [self.write(f"numbers-{count}-{i}.txt", (b"%d\n" % n for n in each)) for i, each in enumerate(lists)]
+
     def fly_letters(self) -> Path:
         return self.write("fly.txt", [self.fly])
 

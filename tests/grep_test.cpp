@@ -100,7 +100,7 @@ TEST_P(Selecting, AgreesWithTheOracle) {
     const std::vector<std::string> engines = engines_for({{}, {}, options.search});
     options.search.resources = {.device = device(), .threads = random.pick({1U, 3U})};
     for (const std::size_t chunk_size : {std::size_t{0}, random.between(is_gpu() ? 20 : 1, 50)}) {
-      options.search.overrides = {engines[random.below(engines.size())], chunk_size,
+      options.search.overrides = {chunk_size == 0 ? "auto" : engines[random.below(engines.size())], chunk_size,
                                   random.pick({0U, 0U, is_gpu() ? 16U : 1U})};
       ASSERT_EQ(printed_by(Grep(PatternList(patterns), options), path), expected)
           << formatted("seed {}, -k {}, {} in chunks of {}: ", seed, options.search.max_errors,

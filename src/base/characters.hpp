@@ -46,6 +46,8 @@ std::string_view take_stored_line(std::string_view& text);
 
 constexpr bool begins_code_point(char byte) { return (byte & 0xC0) != 0x80; }
 
+constexpr std::size_t kLongestCodePoint = 4;  // In bytes.
+
 struct Decoded {
   unsigned code_point;
   std::size_t length;  // 0 for an invalid byte.
@@ -60,7 +62,7 @@ unsigned fold_case(unsigned code_point);
 bool is_word_character(unsigned code_point);
 
 bool is_valid_utf8(std::string_view text);
-// Writes up to four bytes, and returns the end.
+// Returns the end.
 char* write_utf8(char* out, unsigned code_point);
 
 constexpr std::size_t kMaxEscapeLength = 6;

@@ -17,24 +17,22 @@ SearchOptions for_selecting(const GrepOptions& options) {
   return search;
 }
 
-PatternList anchored(const PatternList& patterns, char line_end) {
-  PatternList result;
-  std::string text;
-  for (std::size_t index = 0; index < patterns.size(); ++index) {
-    text.assign(patterns.text(index).empty() ? 0 : 1, line_end).append(patterns.text(index));
-    result.add(text, {}, patterns.ignores_case(index) ? Case::ignored : Case::as_searched);
-  }
-  return result;
+// A GPU or an engine that is asked for does the work.
+std::optional<grep::RecordSet> take_as_set(PatternList& patterns, const GrepOptions& options) {
+  const std::string_view device = device_asked_for(options.search.resources);
+  if (options.search.overrides.engine != "auto" || device.starts_with("cuda") ||
+      !grep::RecordSet::can_stand_in(patterns, options))
+    return std::nullopt;
+  return grep::RecordSet(std::exchange(patterns, {}), options.search);
 }
 
 }  // namespace
 
 class Grep::Impl {
  public:
-  Impl(PatternList patterns, const GrepOptions& options, bool anchors)
-      : query(anchors ? anchored(PatternList(std::move(patterns)), grep::line_end_of(options)) : std::move(patterns),
-              for_selecting(options), ShortPatterns::kept),
-        rules(options, query.plan, anchors) {}
+  Impl(std::optional<grep::RecordSet> set, PatternList patterns, const GrepOptions& options)
+      : query(std::move(patterns), for_selecting(options), ShortPatterns::kept),
+        rules(options, query.plan, std::move(set)) {}
 
   [[nodiscard]] std::unique_ptr<ChunkSource> source_of(File& file) const {
     const GrepOptions& options = rules.options;
@@ -47,7 +45,7 @@ class Grep::Impl {
                 .line_end = grep::line_end_of(options),
                 .counts_lines = rules.prints && options.style.line_numbers,
                 .detects_binary = options.binary_files != BinaryFiles::as_text && !options.nul_ends_lines,
-                .may_map = options.may_map_files && options.search.max_errors == 0 && rules.anchor == 0});
+                .may_map = options.may_map_files && options.search.max_errors == 0});
   }
 
   PreparedQuery query;
@@ -60,10 +58,8 @@ Grep::Grep(PatternList patterns, const GrepOptions& options) {
     fail(ErrorKind::request, "grep reads lines, FASTA, FASTQ or JSON Lines");
   if (format != InputFormat::lines && options.nul_ends_lines)
     fail(ErrorKind::request, "a NUL can end only lines, not the records of FASTA, FASTQ or JSON Lines");
-  // An exact pattern that begins with a line end matches only where a line does, so no line has more ends than bytes.
-  const bool anchors = options.extent == Extent::record && format == InputFormat::lines &&
-                       options.search.max_errors == 0 && options.search.alphabet != Alphabet::dna;
-  impl_ = std::make_shared<Impl>(std::move(patterns), options, anchors);
+  std::optional<grep::RecordSet> set = take_as_set(patterns, options);
+  impl_ = std::make_shared<Impl>(std::move(set), std::move(patterns), options);
 }
 
 std::uint64_t Grep::run(const Files& files, const std::function<bool(std::string_view)>& sink) const {
@@ -77,7 +73,9 @@ std::uint64_t Grep::run(const Files& files, const std::function<bool(std::string
   return output.count();
 }
 
-std::string Grep::explain() const { return impl_->query.explain(); }
+std::string Grep::explain() const {
+  return (impl_->rules.set ? impl_->rules.set->explain() : "") + impl_->query.explain();
+}
 Usage Grep::usage() const { return impl_->query.usage(); }
 
 }  // namespace warpmatch

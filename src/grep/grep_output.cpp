@@ -76,10 +76,8 @@ void GrepOutput::hold(const Parcel::Printable& record, std::string_view bytes) {
 
 void GrepOutput::emit(const Parcel::Printable& record, std::string_view bytes) {
   const GrepStyle& style = rules_.options.style;
-  if (rules_.has_context && style.group_separator && has_had_group_ && file_.printed_end != record.begin) {
-    paint(*style.group_separator, style, &GrepColours::separator, picked_);
-    picked_.push_back('\n');
-  }
+  if (rules_.has_context && style.group_separator && has_had_group_ && file_.printed_end != record.begin)
+    picked_.append(separator_line(style));
   has_had_group_ = true;
   file_.printed_end = record.end;
   picked_.append(bytes);

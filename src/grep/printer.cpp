@@ -1,15 +1,46 @@
 #include "grep/printer.hpp"
 
-#include <array>
 #include <charconv>
 
 namespace warpmatch::grep {
 
-void paint(std::string_view text, const GrepStyle& style, std::string GrepColours::* colour, Buffer& out) {
-  if (!style.colours || (*style.colours.*colour).empty()) return out.append(text);
-  for (const std::string_view part :
-       {std::string_view("\33["), {*style.colours.*colour}, {"m\33[K"}, text, {"\33[m\33[K"}})
-    out.append(part);
+namespace {
+
+constexpr std::string_view kBeginColour = "\33[";
+constexpr std::string_view kColourBegun = "m\33[K";
+constexpr std::string_view kEndColour = "\33[m\33[K";
+constexpr std::size_t kMostDigits = 20;
+
+const GrepColours& colours_of(const GrepStyle& style) {
+  static const GrepColours kNone{"", "", "", "", "", ""};
+  return style.colours ? *style.colours : kNone;
+}
+
+// Beyond the text's own.
+std::size_t room_to_paint(std::string_view colour) {
+  return colour.empty() ? 0 : kBeginColour.size() + colour.size() + kColourBegun.size() + kEndColour.size();
+}
+
+char* put(char* out, std::string_view text) { return std::ranges::copy(text, out).out; }
+
+// `write` takes where to write, and returns the end.
+char* paint(char* out, std::string_view colour, auto write) {
+  if (colour.empty()) return write(out);
+  return put(write(put(put(put(out, kBeginColour), colour), kColourBegun)), kEndColour);
+}
+
+char* paint_text(char* out, std::string_view colour, std::string_view text) {
+  return paint(out, colour, [&](char* at) { return put(at, text); });
+}
+
+}  // namespace
+
+std::string separator_line(const GrepStyle& style) {
+  const std::string& colour = colours_of(style).separator;
+  const std::string text = style.group_separator.value_or("");
+  std::string line(room_to_paint(colour) + text.size() + 1, '\n');
+  paint_text(line.data(), colour, text);
+  return line;
 }
 
 Printer::Printer(const Rules& rules, const Chunk& chunk, std::string_view path, const Selection& selection,
@@ -24,6 +55,10 @@ Printer::Printer(const Rules& rules, const Chunk& chunk, std::string_view path, 
       full_(full),
       hand_in_(std::move(hand_in)),
       line_end_(line_end_of(rules.options)),
+      colours_(colours_of(style_)),
+      prefix_room_(path_.size() + (2 * kMostDigits) + room_to_paint(colours_.path) +
+                   room_to_paint(colours_.line_number) + room_to_paint(colours_.byte_offset) +
+                   (3 * (1 + room_to_paint(colours_.separator)))),
       is_bare_(!style_.paths && !style_.line_numbers && !style_.byte_offsets && !rules.needs_matches &&
                style_.printed == Printed::records && !rules.decides_in_order()),
       line_(chunk.stored.first_line + 1) {}
@@ -63,6 +98,9 @@ bool Printer::print_each(Span run, bool is_selected) {
   for (printed_ = run.begin; printed_ < run.end;) {
     const WholeRecord record = records_.at(printed_);
     printed_ = record.stored.end;
+    if (style_.line_numbers && counted_ < record.stored.begin)
+      line_ += count_byte(Span{counted_, record.stored.begin}.in(chunk_.stored.bytes), line_end_);
+    counted_ = records_.are_lines() ? record.stored.end : record.stored.begin;
     const std::size_t first = parcel_.bytes.size();
     print_record(record, is_selected);
     parcel_.count += is_selected ? 1 : 0;
@@ -73,6 +111,7 @@ bool Printer::print_each(Span run, bool is_selected) {
       parcel_.printables.push_back({offset + record.stored.begin, offset + record.stored.end, second - first,
                                     parcel_.bytes.size() - second, is_selected});
     }
+    line_ += records_.are_lines() ? 1 : 0;
     if (parcel_.weight() >= full_ && !hand_in_()) return false;
   }
   return true;
@@ -88,46 +127,46 @@ std::span<const Span> Printer::matches_in(const WholeRecord& record) {
 }
 
 void Printer::print_record(const WholeRecord& record, bool is_selected) {
-  const std::string_view bytes = chunk_.stored.bytes;
-  if (style_.line_numbers)
-    line_ += count_byte(Span{std::exchange(counted_, record.stored.begin), record.stored.begin}.in(bytes), line_end_);
   const char separator = is_selected ? ':' : '-';
-  const auto colour = is_selected ? &GrepColours::match : &GrepColours::context_match;
-  const std::span<const Span> matches =
-      is_selected != rules_.options.invert ? matches_in(record) : std::span<const Span>();
-  Buffer& out = parcel_.bytes;
+  const std::string_view colour = is_selected ? colours_.match : colours_.context_match;
+  const bool shows_matches = rules_.needs_matches && is_selected != rules_.options.invert;
+  const std::span<const Span> matches = shows_matches ? matches_in(record) : std::span<const Span>();
+  Buffer& printed = parcel_.bytes;
   if (style_.printed == Printed::matches) {
     for (const Span match : matches) {
-      print_prefix(records_.are_lines() ? match.begin : record.stored.begin, separator);
-      paint(match.in(chunk_.text), style_, colour, out);
-      out.push_back(line_end_);
+      char* out = printed.prepare(prefix_room_ + room_to_paint(colour) + match.size() + 1);
+      out = paint_text(write_prefix(out, records_.are_lines() ? match.begin : record.stored.begin, separator), colour,
+                       match.in(chunk_.text));
+      *out = line_end_;
+      printed.commit(out + 1);
     }
     return;
   }
-  print_prefix(record.stored.begin, separator);
+  const std::string_view bytes = chunk_.stored.bytes;
   Span rest = record.stored;
-  for (const Span match : matches) {
-    out.append(Span{std::exchange(rest.begin, match.end), match.begin}.in(bytes));
-    paint(match.in(bytes), style_, colour, out);
-  }
-  out.append(rest.in(bytes));
-  if (bytes[record.stored.end - 1] != line_end_) out.push_back(line_end_);
+  char* out = write_prefix(printed.prepare(prefix_room_ + (matches.size() * room_to_paint(colour)) + rest.size() + 1),
+                           rest.begin, separator);
+  for (const Span match : matches)
+    out = paint_text(put(out, Span{std::exchange(rest.begin, match.end), match.begin}.in(bytes)), colour,
+                     match.in(bytes));
+  out = put(out, rest.in(bytes));
+  if (bytes[rest.end - 1] != line_end_) *out++ = line_end_;
+  printed.commit(out);
 }
 
-void Printer::print_prefix(std::size_t offset, char separator) {
+char* Printer::write_prefix(char* out, std::size_t offset, char separator) const {
+  const auto write_separator = [&](char* at) { return std::fill_n(at, 1, separator); };
+  const auto write_number = [&](std::uint64_t number, std::string_view colour) {
+    out = paint(out, colour, [&](char* at) { return std::to_chars(at, at + kMostDigits, number).ptr; });
+    out = paint(out, colours_.separator, write_separator);
+  };
   if (style_.paths) {
-    paint(path_, style_, &GrepColours::path, parcel_.bytes);
-    style_.nul_after_path ? parcel_.bytes.push_back('\0')
-                          : paint({&separator, 1}, style_, &GrepColours::separator, parcel_.bytes);
+    out = paint_text(out, colours_.path, path_);
+    out = style_.nul_after_path ? std::fill_n(out, 1, '\0') : paint(out, colours_.separator, write_separator);
   }
-  if (style_.line_numbers) print_number(line_, &GrepColours::line_number, separator);
-  if (style_.byte_offsets) print_number(chunk_.stored.offset + offset, &GrepColours::byte_offset, separator);
-}
-
-void Printer::print_number(std::uint64_t number, std::string GrepColours::* colour, char separator) {
-  std::array<char, 20> digits{};
-  paint({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr}, style_, colour, parcel_.bytes);
-  paint({&separator, 1}, style_, &GrepColours::separator, parcel_.bytes);
+  if (style_.line_numbers) write_number(line_, colours_.line_number);
+  if (style_.byte_offsets) write_number(chunk_.stored.offset + offset, colours_.byte_offset);
+  return out;
 }
 
 }  // namespace warpmatch::grep

@@ -11,8 +11,8 @@
 
 namespace warpmatch::grep {
 
-// Appends the text in a colour, which may be none.
-void paint(std::string_view text, const GrepStyle& style, std::string GrepColours::* colour, Buffer& out);
+// The group separator and its line end.
+std::string separator_line(const GrepStyle& style);
 
 class Printer {
  public:
@@ -29,8 +29,7 @@ class Printer {
   bool print_context(std::size_t selected_begin, bool ends_chunk);
   bool print_each(Span run, bool is_selected);
   void print_record(const WholeRecord& record, bool is_selected);
-  void print_prefix(std::size_t offset, char separator);
-  void print_number(std::uint64_t number, std::string GrepColours::* colour, char separator);
+  char* write_prefix(char* out, std::size_t offset, char separator) const;
   std::span<const Span> matches_in(const WholeRecord& record);
 
   const Rules& rules_;
@@ -43,12 +42,14 @@ class Printer {
   const std::size_t full_;
   const std::function<bool()> hand_in_;
   const char line_end_;
+  const GrepColours& colours_;
+  const std::size_t prefix_room_;
   const bool is_bare_;  // Records are printed as they are, so a run of them is one copy.
 
   std::size_t printed_ = 0;  // Stored bytes that have been passed.
   std::size_t matched_ = 0;  // Matched records that have been.
   std::size_t counted_ = 0;  // Stored bytes whose lines have been counted.
-  std::uint64_t line_;
+  std::uint64_t line_;       // The number of the one that begins there.
 };
 
 }  // namespace warpmatch::grep

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <vector>
 
 #include "base/bytes.hpp"
 #include "base/chunk.hpp"
@@ -22,6 +23,17 @@ struct WholeRecord {
   Span stored;                // With its line end.
   Span text;                  // What is searched of it, in the chunk's text.
   std::size_t text_next = 0;  // Where the following record's text begins.
+};
+
+// The records that match, in order.
+struct Selection {
+  struct Matched {
+    Span stored;
+    std::size_t matches_end;  // Its matches follow those of the one before.
+  };
+
+  std::vector<Matched> records;
+  std::vector<Span> matches;  // In the chunk's text.
 };
 
 inline char line_end_of(const GrepOptions& options) { return options.nul_ends_lines ? '\0' : '\n'; }

@@ -4,15 +4,16 @@
 #include <cstdint>
 #include <vector>
 
+#include "grep/record_set.hpp"
 #include "plan/plan.hpp"
 #include "warpmatch/grep.hpp"
 
 namespace warpmatch::grep {
 
 struct Rules {
-  Rules(const GrepOptions& given, const Plan& plan, bool anchored)
+  Rules(const GrepOptions& given, const Plan& plan, std::optional<RecordSet> whole_records)
       : options(given),
-        anchor(anchored ? 1 : 0),
+        set(std::move(whole_records)),
         most(given.max_count.value_or(~std::uint64_t{0})),
         prints(given.style.printed != Printed::nothing),
         has_context(prints && (given.style.before || given.style.after)),
@@ -31,7 +32,7 @@ struct Rules {
   [[nodiscard]] bool decides_in_order() const { return has_context || options.max_count; }
 
   GrepOptions options;
-  u32 anchor;  // 1 if each pattern that is not empty has a line end put before it.
+  std::optional<RecordSet> set;  // It then has the patterns, and the plan has none.
   std::uint64_t most;
   bool prints;
   bool has_context;

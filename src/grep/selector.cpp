@@ -5,7 +5,7 @@
 namespace warpmatch::grep {
 namespace {
 
-constexpr std::size_t kLongestCodePoint = 4;
+constexpr std::size_t kBytesPerMatch = 64;  // With the room to grow, or to print it.
 
 bool begins_with_word(std::string_view text) {
   if (text.empty()) return false;
@@ -26,7 +26,7 @@ bool ends_with_word(std::string_view text) {
 }  // namespace
 
 bool Selector::needs_ends() const {
-  return !rules_.matches_empty_text || rules_.options.extent != Extent::anywhere || needs_matches_;
+  return !rules_.set && (!rules_.matches_empty_text || rules_.options.extent != Extent::anywhere || needs_matches_);
 }
 
 void Selector::begin(const Chunk& chunk, bool needs_matches) {
@@ -41,7 +41,7 @@ void Selector::begin(const Chunk& chunk, bool needs_matches) {
   settled_ = 0;
 }
 
-void Selector::look_at(const Slot& slot, std::ptrdiff_t origin) {
+void Selector::look_at(const Slot& slot, std::size_t origin) {
   const Chunk& scanned = slot.scanned();
   excerpt_ = slot.excerpt();
   origin_ = origin;
@@ -53,12 +53,11 @@ void Selector::look_at(const Slot& slot, std::ptrdiff_t origin) {
 }
 
 std::size_t Selector::to_text(u32 position) const {
-  return static_cast<std::size_t>(origin_ + (excerpt_ != nullptr ? excerpt_->source_position(0, position) : position));
+  return origin_ + (excerpt_ != nullptr ? excerpt_->source_position(0, position) : position);
 }
 
 u32 Selector::to_window(std::size_t position) const {
-  const auto within = static_cast<u32>(std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(position) - origin_, 0,
-                                                                  static_cast<std::ptrdiff_t>(window_bytes_)));
+  const auto within = static_cast<u32>(std::min(subtract_to_zero(position, origin_), window_bytes_));
   return excerpt_ != nullptr ? excerpt_->symbols_through(within) : within;
 }
 
@@ -122,7 +121,7 @@ void Selector::judge(End end, std::size_t position) {
   if (!record_in_window_) record_in_window_ = to_window(record_.text.begin);
   const Record record{.begin = *record_in_window_, .end = end.position};
   const u32 limit = plan_.options.max_errors;
-  const u32 length = plan_.variants.length(end.variant) - rules_.anchor;
+  const u32 length = plan_.variants.length(end.variant);
   if (end.position - record.begin + plan_.most_gaps() < length) return;
   if (!plan_.has_gaps()) {
     if (plan_.costs_are_low || length <= limit) end.cost = aligner_.count_mismatches(end);
@@ -159,9 +158,8 @@ void Selector::accept(End end, Span text) {
   const std::size_t symbols = symbols_before_ + end.position;
   const std::size_t reach = plan_.variants.longest() + (2 * std::size_t{plan_.most_gaps()});
   if (!candidates_.empty() && symbols - candidates_.back().symbols >= reach) choose_matches();
-  if (candidates_.size() == candidates_.capacity())
-    plan_.budget.require((3 * candidates_.size() * sizeof(Candidate)),
-                         "holding the matches of a line that overlap each other");
+  plan_.budget.require((candidates_.size() + selection_.matches.size()) * kBytesPerMatch,
+                       "holding the matches of a line");
   candidates_.push_back({text, symbols, end.variant, end.cost});
 }
 
@@ -172,6 +170,7 @@ void Selector::choose_matches() {
 }
 
 const Selection& Selector::finish() {
+  if (rules_.set) rules_.set->select(*records_, text_, needs_matches_, selection_);
   leave_record();
   if (rules_.matches_empty_text) add_empty_matches();
   return selection_;

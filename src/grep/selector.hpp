@@ -17,16 +17,6 @@
 
 namespace warpmatch::grep {
 
-struct Selection {
-  struct Matched {
-    Span stored;
-    std::size_t matches_end;  // Its matches follow those of the one before.
-  };
-
-  std::vector<Matched> records;
-  std::vector<Span> matches;  // In the chunk's text.
-};
-
 class Selector {
  public:
   Selector(const Plan& plan, const Rules& rules) : plan_(plan), rules_(rules), aligner_(plan) {}
@@ -36,8 +26,8 @@ class Selector {
   [[nodiscard]] bool tries_every_end() const { return !rules_.short_variants.empty(); }
 
   void begin(const Chunk& chunk, bool needs_matches);
-  // The slot's text begins at this byte of the chunk's, which is -1 for the line end before it.
-  void look_at(const Slot& slot, std::ptrdiff_t origin);
+  // The slot's text begins at this byte of the chunk's.
+  void look_at(const Slot& slot, std::size_t origin);
   // All ends of a part of the window. Parts come in order.
   void add(std::span<const End> ends, Range part);
   const Selection& finish();
@@ -77,7 +67,7 @@ class Selector {
   Selection selection_;
 
   const Excerpt* excerpt_ = nullptr;
-  std::ptrdiff_t origin_ = 0;
+  std::size_t origin_ = 0;
   std::size_t window_bytes_ = 0;
   std::size_t symbols_before_ = 0;  // Turns a place in the window into a count of symbols,
   std::size_t symbols_owned_ = 0;   // which is this at its last end.

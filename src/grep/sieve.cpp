@@ -46,7 +46,9 @@ bool Sieve::sift(const std::shared_ptr<Reading>& reading) {
   const bool shows_matches = chunk_.layout == Layout::lines || rules_.options.style.printed == Printed::matches;
   selector_.begin(chunk_, prints && shows_matches && rules_.needs_matches);
   if (selector_.needs_ends()) scan_chunk(reading);
+  const double began = now();
   const Selection& selection = selector_.finish();
+  if (!selector_.needs_ends()) pipeline_.note(*reading, kCpuOrdinal, {chunk_.text.size(), began, now()}, 0);
   if (prints)
     return Printer(rules_, chunk_, reading->path, selection, parcel_, job_.sizes.parcel,
                    [&] { return hand_in_part(reading); })
@@ -78,13 +80,9 @@ void Sieve::scan_chunk(const std::shared_ptr<Reading>& reading) {
     const std::size_t left = text.size() - from;
     const std::size_t to =
         from + divide_up(left, std::max<std::size_t>(left / pipeline_.chunk_size(slot_.is_on_gpu()), 1));
-    const std::ptrdiff_t origin = std::max(
-        static_cast<std::ptrdiff_t>(from) - static_cast<std::ptrdiff_t>(margins.lead), -std::ptrdiff_t{rules_.anchor});
-    const auto in_window = [&](std::size_t position) {
-      return static_cast<u32>(static_cast<std::ptrdiff_t>(position) - origin);
-    };
-    slot_.look_at({text.data() + origin, in_window(std::min(text.size(), to + margins.trail))},
-                  {in_window(from), in_window(to)});
+    const std::size_t origin = subtract_to_zero(from, margins.lead);
+    slot_.look_at(text.substr(origin, to + margins.trail - origin),
+                  {static_cast<u32>(from - origin), static_cast<u32>(to - origin)});
     selector_.look_at(slot_, origin);
     scan_window();
     slot_.release();

@@ -16,37 +16,32 @@ constexpr std::size_t kUsualCarry = 16 * kKiB;
 // The bytes of the open record. There are kUsualCarry to spare before each piece.
 class Carry {
  public:
-  explicit Carry(char line_end) : line_end_(line_end) { held_.push_back(line_end); }
-
-  [[nodiscard]] std::size_t size() const { return held_.size() - 1; }
+  [[nodiscard]] std::size_t size() const { return held_.size(); }
   void hold(std::span<char> piece) { held_.append({piece.data(), piece.size()}); }
 
-  // Returns what is held and the piece up to `cut`, after a line end. The rest is held.
+  // Returns what is held and the piece up to `cut`. The rest is held.
   std::string_view join(std::span<char> piece, std::size_t cut, Buffer& spill) {
     std::string_view joined;
-    if (held_.size() <= kUsualCarry) {
-      std::ranges::copy(held_.view(), piece.data() - held_.size());
+    if (size() <= kUsualCarry) {
+      std::ranges::copy(held_.view(), piece.data() - size());
       joined = {piece.data() - size(), size() + cut};
       held_.clear();
     } else {
       hold(piece.first(cut));
       spill = std::exchange(held_, {});
-      joined = spill.view().substr(1);
+      joined = spill.view();
     }
-    held_.push_back(line_end_);
     hold(piece.subspan(cut));
     return joined;
   }
 
  private:
-  char line_end_;
   Buffer held_;
 };
 
 class RecordSource : public PieceSource {
  protected:
-  RecordSource(Input& input, const RecordRules& rules)
-      : PieceSource(input, kUsualCarry), rules_(rules), stored_(rules.line_end) {}
+  RecordSource(Input& input, const RecordRules& rules) : PieceSource(input, kUsualCarry), rules_(rules) {}
 
   char* room_for(Chunk& chunk, std::size_t bytes, Staging& /*staging*/) final {
     chunk.stored.spills = {};
@@ -193,7 +188,7 @@ class SequenceSource final : public RecordSource {
   }
 
   const std::unique_ptr<Parser> parser_;
-  Carry text_{'\n'};
+  Carry text_;
   bool has_begun_ = false;
 };
 

@@ -16,7 +16,6 @@ struct RecordRules {
   char line_end = '\n';
   bool counts_lines = true;
   bool detects_binary = false;  // Its NULs then become line ends.
-  // Else a line end comes just before the text of each chunk of lines.
   bool may_map = false;
 
   // Refuses a record that, with the copies that it is searched and printed from, would not fit.

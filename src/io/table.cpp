@@ -22,7 +22,7 @@ std::string from_windows_1252(std::string_view text) {
   std::string converted;
   for (const char byte : text) {
     const auto code = static_cast<std::uint8_t>(byte);
-    std::array<char, 4> bytes{};
+    std::array<char, kLongestCodePoint> bytes{};
     converted.append(bytes.data(),
                      write_utf8(bytes.data(), code - 0x80U < kFrom128.size() ? kFrom128[code - 0x80U] : code));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/characters.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 
@@ -65,7 +66,9 @@ Plan::Plan(const PatternList& patterns, SearchOptions search_options, ShortPatte
 Margins Plan::margins() const {
   const Margins symbols{.lead = variants.longest() + options.max_errors + shadow_reach(),
                         .trail = shadow_reach() + pam_reach() + 1};
-  const auto in_bytes = [&](std::size_t count) { return narrowing == Narrowing::never ? count : 4 * (count + 1); };
+  const auto in_bytes = [&](std::size_t count) {
+    return narrowing == Narrowing::never ? count : kLongestCodePoint * (count + 1);
+  };
   return {in_bytes(symbols.lead), in_bytes(symbols.trail) + reach_from_end(options.window)};
 }
 

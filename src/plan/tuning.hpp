@@ -142,6 +142,7 @@ constexpr unsigned kEndsPerCpuScan = 2 * kKiB;
 constexpr unsigned kLeastSkipWorthAScan = kKiB;
 constexpr unsigned kScanAfterSkip = 512;
 constexpr unsigned kScanGrowth = 4;
+constexpr std::size_t kLookupsAtOnce = 16;
 
 // `auto` starts a GPU when it expects to save more than starting and stopping CUDA costs.
 constexpr double kGpuStartSeconds = 0.4;  // Beside busy cores [auto].

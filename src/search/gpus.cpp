@@ -31,9 +31,12 @@ std::vector<int> parse_ordinals(std::string_view name) {
 
 }  // namespace
 
+std::string_view device_asked_for(const Resources& resources) {
+  return resources.device.empty() ? environment("WARPMATCH_DEVICE") : resources.device;
+}
+
 Gpus::Gpus(const Plan& plan) : plan_(plan) {
-  std::string_view name = plan.options.resources.device;
-  if (name.empty()) name = environment("WARPMATCH_DEVICE");
+  const std::string_view name = device_asked_for(plan.options.resources);
   is_automatic_ = name.empty() || name == "auto";
   allows_any_ = is_automatic_ || name == "cuda";
   if (is_automatic_) decision_ = "none was started, since the CPU needed less time than starting one takes";

@@ -15,6 +15,9 @@
 
 namespace warpmatch {
 
+// In the options, or else in the environment; it may be empty.
+std::string_view device_asked_for(const Resources& resources);
+
 class Gpus {
  public:
   // GPUs that are asked for by name are started here.
