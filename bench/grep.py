@@ -96,7 +96,7 @@ def grep_lines(bench: Bench) -> None:
     timings = [
         time_process("warpmatch -j 1", [*grep_of(bench), "-j", 1, *search], number),
         time_process("warpmatch", [*grep_of(bench), *search], number),
-        time_process("grep", [*GNU_GREP, *search], number),
+        time_process("grep", [*GNU_GREP, *search], number, runs=0),
     ]
     report("grep-lines", timings, 0, "")
 
@@ -105,7 +105,9 @@ def packed(bench: Bench, tool: str, size: int) -> Path:
     plain = bench.inputs.english(size)
     path = plain.with_suffix(f".{tool}")
     threads = ["-@", str(CORES)] if tool == "bgzip" else []
-    return path if path.exists() else bench.inputs.write(path.name, [subprocess.check_output([tool, *threads, "-c", plain])])
+    if not path.exists():
+        bench.inputs.write(path.name, [subprocess.check_output([tool, *threads, "-c", plain])])
+    return path
 
 
 def compressed(bench: Bench) -> None:

@@ -34,10 +34,8 @@ Searcher make_searcher(FindRequest& request, Sample sample) {
 
 void run_find(std::span<char*> arguments) {
   FindRequest request = parse_find(arguments);
-  const auto is_refused = [&](const std::string& path) {
-    return request.wanted == Wanted::rows && refuse_if_output(path);
-  };
-  int status = std::erase_if(request.paths, is_refused) > 0 ? kExitError : kExitSuccess;
+  if (request.wanted == Wanted::rows) request.input.output = output_file();
+  int status = kExitSuccess;
   std::optional<ProgressBar> bar;
   if (request.progress && can_show_status()) bar.emplace(request.paths);
 

@@ -1,7 +1,5 @@
 #include "grep.hpp"
 
-#include <atomic>
-
 #include "preparation.hpp"
 
 namespace warpmatch::cli {
@@ -35,7 +33,7 @@ class Verdicts {
     if (result.count > 0 && request_.is_quiet) leave(kExitSuccess);
     has_selected_ = has_selected_ || result.count > 0;
     if (result.error != nullptr) {
-      fail();
+      has_failed_ = true;
       if (!request_.walk.is_quiet) complain(result.error->what());
       // A damaged file's count would be wrong. To GNU grep a folder is a file without lines.
       if (request_.walk.folders != Folders::refused || !is_directory(std::string(result.path))) return;
@@ -49,7 +47,6 @@ class Verdicts {
       complain(escape(name) + ": binary file matches");
   }
 
-  void fail() { has_failed_ = true; }
   [[nodiscard]] int status() const {
     return has_failed_ ? kExitError : has_selected_ ? kExitSuccess : kExitNothingSelected;
   }
@@ -65,7 +62,7 @@ class Verdicts {
   const GrepRequest& request_;
   const GrepStyle& style_;
   bool has_selected_ = false;
-  std::atomic<bool> has_failed_ = false;
+  bool has_failed_ = false;
 };
 
 }  // namespace
@@ -75,13 +72,9 @@ void run_grep(std::span<char*> arguments) {
   GrepOptions& options = request.grep;
   PathWalker walker(request.paths, request.walk);
   Verdicts verdicts(request);
-  const bool could_feed_itself = options.style.printed != Printed::nothing && options.max_count.value_or(2) > 1;
-  Files files{.options = request.input};
-  files.next_path = [&] {
-    std::optional<std::string> path;
-    while ((path = walker.next()) && could_feed_itself && refuse_if_output(*path)) verdicts.fail();
-    return path;
-  };
+  if (options.style.printed != Printed::nothing && options.max_count.value_or(2) > 1)
+    request.input.output = output_file();
+  Files files{.next_path = [&] { return walker.next(); }, .options = request.input};
   // Whoever gives -z or -I expects NULs.
   if (!options.nul_ends_lines && options.binary_files != BinaryFiles::skipped)
     files.opened = [&](const File& file) { report_file(request, file); };

@@ -69,14 +69,10 @@ void print(std::string_view text) {
   leave(kExitError);
 }
 
-bool refuse_if_output(const std::string& path) {
-  static struct stat output{};
-  static const bool kIsFile = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
-  struct stat input{};
-  if (!kIsFile || !describe_input(path, input) || input.st_dev != output.st_dev || input.st_ino != output.st_ino)
-    return false;
-  complain(escape(path) + ": this file is also the output");
-  return true;
+std::optional<FileIdentity> output_file() {
+  struct stat output{};
+  if (fstat(STDOUT_FILENO, &output) != 0 || !S_ISREG(output.st_mode)) return std::nullopt;
+  return FileIdentity{output.st_dev, output.st_ino};
 }
 
 bool is_directory(const std::string& path) {

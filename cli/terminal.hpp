@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "warpmatch/text.hpp"
+
 namespace warpmatch::cli {
 
 constexpr int kExitSuccess = 0;
@@ -16,8 +18,8 @@ enum class When : std::uint8_t { on_a_terminal, always, never };
 
 // Unbuffered. A closed pipe ends the process silently, and any other failure with a message.
 void print(std::string_view text);
-// Complains, and is true, if this path, or standard input for `-`, is the regular file that `print` writes to.
-bool refuse_if_output(const std::string& path);
+// Nothing unless `print` writes to a regular file.
+std::optional<FileIdentity> output_file();
 bool is_directory(const std::string& path);
 // Of this path, or of standard input for `-`. Nothing for a pipe, and 0 for a path that cannot be read.
 std::optional<std::uint64_t> stored_size(const std::string& path);

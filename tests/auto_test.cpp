@@ -45,7 +45,8 @@ class AutomaticSearch {
     std::optional<Pipeline> pipeline;
     const Observer observer;
     const auto at_second_chunk = [&] {
-      pipeline.value().note(*pipeline.value().choose(), kCpuOrdinal, {0, now(), now()}, 100);
+      Readings::List own;
+      pipeline.value().note(*pipeline.value().choose(own), kCpuOrdinal, {0, now(), now()}, 100);
       while (gpus_.is_starting()) std::this_thread::yield();
     };
     Readings readings(std::make_unique<Unsized>(from_file ? static_cast<ChunkSource&>(file) : memory, at_second_chunk),

@@ -1,4 +1,7 @@
 // The `grep` command: beside GNU grep and tre-agrep, and where it differs on purpose.
+#include <iterator>
+#include <sstream>
+
 #include "base/formatted.hpp"
 #include "support/random.hpp"
 #include "support/shell.hpp"
@@ -21,6 +24,10 @@ class GrepCommand : public ShellTest {
 
 TEST_F(GrepCommand, AgreesWithGnuGrepOnRandomCalls) {
   folder_.write("a", "ab\nb a\n");
+  std::istringstream listed(
+      "-i -v -w -x -c -l -L -q -s -n -b -o -o -H -h -m0 -m1 -m2 -a -I -A0 -A1 -A3 -B1 -B4 -C1 -2 -z -Z --label=x "
+      "--color=always --color=always --no-group-separator");
+  const std::vector<std::string> flags{std::istream_iterator<std::string>(listed), {}};
   std::string calls;
   for (std::size_t seed = 0; seed < rounds(500); ++seed) {
     Random random(seed);
@@ -30,39 +37,7 @@ TEST_F(GrepCommand, AgreesWithGnuGrepOnRandomCalls) {
     calls += formatted("same '{} --chunk-size {} -j {}'", is_strict ? "--strict" : "", random.pick({1, 2, 5, 20, 9999}),
                        random.between(1, 3));
     for (std::size_t count = random.below(6); count > 0; --count) {
-      calls += random.pick({" -i",
-                            " -v",
-                            " -w",
-                            " -x",
-                            " -c",
-                            " -l",
-                            " -L",
-                            " -q",
-                            " -s",
-                            " -n",
-                            " -b",
-                            " -o",
-                            " -o",
-                            " -H",
-                            " -h",
-                            " -m0",
-                            " -m1",
-                            " -m2",
-                            " -a",
-                            " -I",
-                            " -A0",
-                            " -A1",
-                            " -A3",
-                            " -B1",
-                            " -B4",
-                            " -C1",
-                            " -2",
-                            " -z",
-                            " -Z",
-                            " --label=x",
-                            " --color=always",
-                            " --color=always",
-                            " --no-group-separator"});
+      calls += " " + flags[random.below(flags.size())];
     }
     const auto word = [&](std::size_t most) {
       return random.joined(random.between(1, most), {"a", "a", "a", "b", "b", "A", "é", "É", " ", "_", "-", "€"});
@@ -156,6 +131,16 @@ TEST_F(GrepCommand, LeavesStandardInputToOthers) {
             "3\n4\n399998\n399999\n");
   EXPECT_EQ(run("echo a >a; echo b | { warpmatch grep -q a t t t a -; cat; }"), "b\n");
   EXPECT_EQ(run("echo a | warpmatch grep -hc a t t t - -"), "0\n0\n0\n1\n0\n");
+}
+
+// With so little memory, the output of what follows a pipe fills the queue.
+TEST_F(GrepCommand, TakesPipesAmongSmallAndLargeFilesInTurn) {
+  EXPECT_EQ(run(R"(seq 9 >small; seq 99999 >large; gzip -k large; mkfifo p1 p2 p3
+for n in 1 2 3; do paths="$paths $(yes small | head -n 40) large.gz p$n large small large"; done
+for path in $paths; do case $path in p?) echo pipe ${path#p} ;; *) gzip -dcf $path ;; esac; done >expected
+{ for n in 1 2 3; do echo pipe $n >p$n; done & warpmatch grep -hv x -j 6 --max-memory 4M --chunk-size 9K $paths; } >found
+cmp expected found; wc -l <found)"),
+            "901101\n");
 }
 
 TEST_F(GrepCommand, NeedsFewDescriptors) {

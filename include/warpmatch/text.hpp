@@ -47,12 +47,22 @@ enum class InputFormat : std::uint8_t {
   jsonl,  ///< A record is the decoded string in one field of a line's object; empty if it is missing or null.
 };
 
+/// `st_dev` and `st_ino`, as `stat` gives them.
+struct FileIdentity {
+  std::uint64_t device = 0;
+  std::uint64_t inode = 0;
+
+  friend bool operator==(FileIdentity, FileIdentity) = default;
+};
+
 struct FileOptions {
   InputFormat format = InputFormat::automatic;
   /// Of JSON Lines, which it makes `automatic` choose. Unset: `text`.
   std::optional<std::string> field{};
   /// Takes the bytes as they are stored: nothing is decompressed or converted, and a byte-order mark stays.
   bool verbatim = false;
+  /// The file that results are written to. It is refused, since it would feed itself.
+  std::optional<FileIdentity> output{};
 };
 
 /// An open file or pipe: plain, gzip or zstd, in UTF-8 or UTF-16. It can be searched once.

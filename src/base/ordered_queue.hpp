@@ -13,6 +13,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -32,6 +33,12 @@ enum class Flow : std::uint8_t { more, next_text, nothing };
 template <class Parcel>
 class OrderedQueue {
  public:
+  struct Entry {
+    Turn turn;
+    Parcel parcel;
+    bool ends_chunk;
+  };
+
   // `deliver` must not throw.
   explicit OrderedQueue(std::function<Flow(Parcel&)> deliver) : deliver_(std::move(deliver)) {}
 
@@ -42,14 +49,18 @@ class OrderedQueue {
     max_spares_ = parcels;
   }
 
-  // Takes the parcel and leaves an empty one in its place. False once the queue is closed.
-  bool push(Turn turn, Parcel& parcel, bool ends_chunk) {
+  // Takes the parcels, which are in order, and gives an empty one for its memory. False once the queue is closed.
+  bool push(std::span<Entry> entries, Parcel& spare) {
+    Waiting added;
+    std::size_t weight = 0;
+    for (Entry& entry : entries) weight += weight_of(added.emplace(entry.turn, std::move(entry))->second);
+    const Turn turn = added.begin()->first;
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || weight_ < capacity_ || (turn <= due_ && !delivering_); });
     if (closed_) return false;
-    const std::size_t weight = parcel.weight() + sizeof(Entry);
     weight_ += weight;
-    waiting_.emplace(turn, Entry{std::exchange(parcel, take_spare()), weight, ends_chunk});
+    waiting_.merge(added);
+    spare = take_spare();
     if (!delivering_) deliver_due(lock);
     return !closed_;
   }
@@ -65,11 +76,9 @@ class OrderedQueue {
   }
 
  private:
-  struct Entry {
-    Parcel parcel;
-    std::size_t weight;
-    bool ends_chunk;
-  };
+  using Waiting = std::multimap<Turn, Entry>;  // Equal keys keep the order in which they came.
+
+  static std::size_t weight_of(const Entry& entry) { return entry.parcel.weight() + sizeof(Entry); }
 
   Parcel take_spare() {
     if (spares_.empty()) return {};
@@ -84,11 +93,12 @@ class OrderedQueue {
       const bool is_due = waiting_.begin()->first == due_;  // Else its text has ended before it.
       Entry entry = std::move(waiting_.extract(waiting_.begin()).mapped());
       lock.unlock();
+      const std::size_t weight = weight_of(entry);
       const Flow flow = is_due ? deliver_(entry.parcel) : Flow::more;
       entry.parcel.clear();
       lock.lock();
       closed_ = closed_ || flow == Flow::nothing;
-      weight_ -= entry.weight;
+      weight_ -= weight;
       if (is_due && entry.ends_chunk) ++due_.chunk;
       if (flow == Flow::next_text) due_ = {due_.text + 1, 0};
       if (spares_.size() < max_spares_) spares_.push_back(std::move(entry.parcel));
@@ -101,7 +111,7 @@ class OrderedQueue {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::multimap<Turn, Entry> waiting_;  // Equal keys keep the order in which they came.
+  Waiting waiting_;
   std::vector<Parcel> spares_;
   std::size_t max_spares_ = 1;
   std::atomic<std::size_t> capacity_ = 0;

@@ -10,21 +10,22 @@ Sieve::Sieve(Pipeline& pipeline, unsigned index, const Rules& rules)
       job_(pipeline.job()),
       rules_(rules),
       index_(index),
-      slot_(pipeline, index),
+      courier_(pipeline),
+      slot_(courier_, index),
       selector_(job_.plan, rules),
       part_length_(job_.sizes.gpu_chunk) {}
 
 void Sieve::run() {
   for (;;) {
     if (index_ == 1) pipeline_.make_way();
-    const std::shared_ptr<Reading> reading = pipeline_.choose();
+    const std::shared_ptr<Reading> reading = courier_.choose();
     if (!reading) return;
     std::exception_ptr error;
     chunk_.sequence = Slot::kNoSequence;
     try {
       slot_.begin(reading);
       const bool has_chunk = reading->source->next(chunk_, pipeline_.chunk_size(slot_.is_on_gpu()), slot_);
-      if (!has_chunk || chunk_.last) job_.readings.retire(*reading);
+      if (!has_chunk || chunk_.last) courier_.retire(*reading);
       if (!has_chunk) continue;
       if (index_ == 0) pipeline_.recruit(*reading, chunk_, slot_.is_on_gpu());
       if (!sift(reading)) return;
@@ -34,7 +35,7 @@ void Sieve::run() {
       error = std::current_exception();
       parcel_.clear();
     }
-    if (!pipeline_.push_last(reading, chunk_, parcel_, error)) return;
+    if (!courier_.push_last(reading, chunk_, parcel_, error)) return;
   }
 }
 
@@ -48,7 +49,7 @@ bool Sieve::sift(const std::shared_ptr<Reading>& reading) {
   if (selector_.needs_ends()) scan_chunk(reading);
   const double began = now();
   const Selection& selection = selector_.finish();
-  if (!selector_.needs_ends()) pipeline_.note(*reading, kCpuOrdinal, {chunk_.text.size(), began, now()}, 0);
+  if (!selector_.needs_ends()) courier_.note(*reading, kCpuOrdinal, {chunk_.text.size(), began, now()}, 0);
   if (prints)
     return Printer(rules_, chunk_, reading->path, selection, parcel_, job_.sizes.parcel,
                    [&] { return hand_in_part(reading); })
@@ -63,7 +64,7 @@ bool Sieve::sift(const std::shared_ptr<Reading>& reading) {
 
 bool Sieve::hand_in_part(const std::shared_ptr<Reading>& reading) {
   reading->source->vouch();
-  return pipeline_.push_part(reading, chunk_, parcel_);
+  return courier_.push_part(reading, chunk_, parcel_);
 }
 
 // Records after the last that can be selected may still be context, but then their matches are not shown.

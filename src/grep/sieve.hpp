@@ -28,6 +28,7 @@ class Sieve {
   const SearchJob& job_;
   const Rules& rules_;
   const unsigned index_;
+  Courier courier_;
   Slot slot_;
   Selector selector_;
   Chunk chunk_;

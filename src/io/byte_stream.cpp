@@ -9,7 +9,10 @@ namespace warpmatch::io {
 
 void PeekStream::read_more(std::size_t size) {
   constexpr std::size_t kLeastRead = 16 * kKiB;
-  const std::size_t wanted = std::max(size - head().size(), kLeastRead);
+  constexpr std::size_t kReadPastEnd = 4 * kKiB;
+  std::size_t wanted = std::max(size - head().size(), kLeastRead);
+  // Full buffers for many small files would make the heap grow and shrink all the time.
+  if (const auto left = source_->remaining()) wanted = std::min<std::uint64_t>(wanted, *left + kReadPastEnd);
   char* out = head_.prepare(wanted);
   std::size_t got = 0;
   try {

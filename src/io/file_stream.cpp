@@ -28,19 +28,24 @@ int open_path(const std::string& path) {
 }  // namespace
 
 FileStream::FileStream(const std::string& path)
-    : name_(path == "-" ? "standard input" : escape(path)), file_(open_path(path)) {
+    : name_(path == "-" ? "standard input" : escape(path)), file_(open_path(path)), is_standard_input_(path == "-") {
   struct stat status{};
   if (!file_ || fstat(file_.get(), &status) != 0) fail_with(errno);
+  identity_ = {status.st_dev, status.st_ino};
   if (S_ISDIR(status.st_mode)) fail_with(EISDIR);
   if (S_ISFIFO(status.st_mode)) fcntl(file_.get(), F_SETPIPE_SZ, kPipeBytes);
   if (S_ISREG(status.st_mode)) {
     size_ = static_cast<std::uint64_t>(status.st_size);
-    if (path == "-") position_ = static_cast<std::uint64_t>(std::max<off_t>(lseek(file_.get(), 0, SEEK_CUR), 0));
+    if (is_standard_input_) position_ = static_cast<std::uint64_t>(std::max<off_t>(lseek(file_.get(), 0, SEEK_CUR), 0));
   }
 }
 
 FileStream::~FileStream() {
   if (left_at_) lseek(file_.get(), static_cast<off_t>(*left_at_), SEEK_SET);
+}
+
+void FileStream::close() {
+  if (!is_standard_input_) file_.close();
 }
 
 bool FileStream::can_be_read_early(const std::string& path) {

@@ -6,6 +6,7 @@
 
 #include "base/descriptor.hpp"
 #include "io/byte_stream.hpp"
+#include "warpmatch/text.hpp"
 
 namespace warpmatch::io {
 
@@ -30,9 +31,12 @@ class FileStream final : public ByteStream {
   // Only a regular file has a size, which is the one it had when opened. It never makes a reader wait.
   [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
   [[nodiscard]] std::uint64_t position() const { return position_; }
+  [[nodiscard]] FileIdentity identity() const { return identity_; }
   [[nodiscard]] int descriptor() const { return file_.get(); }
   // Where a regular file stands once it is closed, for whoever shares standard input.
   void leave_at(std::uint64_t offset) { left_at_ = offset; }
+  // For when nothing more will be read. Standard input stays open, for `leave_at`.
+  void close();
   [[noreturn]] void fail_as_shrunk() const;
   // Makes a `read` that is waiting, and all later ones, return 0.
   void cancel() { cancelled_ = true; }
@@ -44,6 +48,8 @@ class FileStream final : public ByteStream {
 
   std::string name_;
   Descriptor file_;
+  const bool is_standard_input_;
+  FileIdentity identity_;
   std::optional<std::uint64_t> size_;
   std::uint64_t position_ = 0;
   std::optional<std::uint64_t> left_at_;

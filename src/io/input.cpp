@@ -114,6 +114,7 @@ File::File(const std::string& path, InputFormat format) : File(path, FileOptions
 File::File(const std::string& path, const FileOptions& options)
     : input_(std::make_unique<io::Input>(path, options.verbatim)) {
   io::Input& input = *input_;
+  if (input.file->identity() == options.output) input.refuse("this file is also the output");
   InputFormat& format = input.format = options.format;
   if (format == InputFormat::automatic && options.field) format = InputFormat::jsonl;
   if (options.field && format != InputFormat::jsonl) fail(ErrorKind::request, "only JSON Lines have a field");

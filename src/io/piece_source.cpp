@@ -13,8 +13,8 @@ constexpr std::size_t kSmallPiece = 64 * kKiB;
 }  // namespace
 
 PieceSource::PieceSource(Input& input, std::size_t carried)
-    : file_(input.file), stream_(input.take_stream()), carried_(carried) {
-  size_ = remaining_ = stream_->remaining().value_or(kUnknown);
+    : file_(input.file), carried_(carried), open_(std::make_shared<Open>(*file_, input.take_stream())) {
+  size_ = remaining_ = open_->stream->remaining().value_or(kUnknown);
 }
 
 bool PieceSource::next(Chunk& chunk, std::size_t bytes, Staging& staging) {
@@ -30,11 +30,14 @@ bool PieceSource::next(Chunk& chunk, std::size_t bytes, Staging& staging) {
     return false;
   }
   chunk.sequence = sequence_++;
-  const Claim claim = claim_piece(out, chunk);
+  std::shared_ptr<Open> open = open_;
+  const Claim claim = claim_piece(*open->stream, out, chunk);
+  if (chunk.last) open_.reset();
   --readers_;
   lock.unlock();
   try {
     if (claim.fill) claim.fill();
+    open.reset();
     chunk.input_bytes = claim.size;
     make_chunk({out.first(claim.size), claim.is_last, file_->name(), parse_turnstile_, chunk.sequence}, chunk);
     return true;
@@ -46,19 +49,19 @@ bool PieceSource::next(Chunk& chunk, std::size_t bytes, Staging& staging) {
   }
 }
 
-Claim PieceSource::claim_piece(std::span<char> out, Chunk& chunk) {
+Claim PieceSource::claim_piece(PeekStream& stream, std::span<char> out, Chunk& chunk) {
   // Each chunk copies what is carried, so a slow pipe is waited for when that is much.
   const std::size_t least = subtract_to_zero(carried_, kSmallPiece);
   Claim claim;
   chunk.damage = nullptr;
   try {
-    while (!claim.is_last && !claim.fill && claim.size < out.size() && (claim.size <= least || stream_->is_ready())) {
+    while (!claim.is_last && !claim.fill && claim.size < out.size() && (claim.size <= least || stream.is_ready())) {
       const std::size_t size = claim.size;
-      claim = stream_->claim(out.subspan(size));
+      claim = stream.claim(out.subspan(size));
       claim.size += size;
     }
     offset_ += claim.size;
-    remaining_ = stream_->remaining().value_or(kUnknown);
+    remaining_ = stream.remaining().value_or(kUnknown);
     size_ = remaining_ == kUnknown ? kUnknown : offset_ + remaining_;
   } catch (...) {
     chunk.damage = std::current_exception();

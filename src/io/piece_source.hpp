@@ -41,20 +41,32 @@ class PieceSource : public ChunkSource {
   void end_with(Chunk& chunk, std::exception_ptr damage);
 
  private:
+  // The last thread to read frees the decoder and closes the file. Else that would be left to whoever delivers output.
+  struct Open {
+    Open(FileStream& its_file, std::shared_ptr<PeekStream> its_stream)
+        : file(its_file), stream(std::move(its_stream)) {}
+    Open(const Open&) = delete;
+    Open& operator=(const Open&) = delete;
+    ~Open() { file.close(); }
+
+    FileStream& file;
+    const std::shared_ptr<PeekStream> stream;
+  };
+
   static constexpr std::uint64_t kUnknown = ~std::uint64_t{0};
   static std::optional<std::uint64_t> if_known(std::uint64_t bytes) {
     return bytes == kUnknown ? std::nullopt : std::optional(bytes);
   }
 
   // Returns the size of all that it has claimed, and the `fill` of the last part.
-  Claim claim_piece(std::span<char> out, Chunk& chunk);
+  Claim claim_piece(PeekStream& stream, std::span<char> out, Chunk& chunk);
   void stop_from(std::uint64_t sequence);
 
   const std::shared_ptr<FileStream> file_;
-  const std::shared_ptr<PeekStream> stream_;
   const std::size_t carried_;
 
   std::mutex read_mutex_;
+  std::shared_ptr<Open> open_;
   std::atomic<unsigned> readers_ = 0;
   std::uint64_t offset_ = 0;  // Of the next piece.
   std::uint64_t sequence_ = 0;

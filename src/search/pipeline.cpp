@@ -72,36 +72,31 @@ void Pipeline::make_way() const {
   while (job_.gpus.is_starting() && !is_caller_done_) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
-bool Pipeline::push_part(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel) {
-  return push(reading, chunk, parcel, false);
+std::shared_ptr<Reading> Pipeline::choose(Readings::List& own) {
+  return job_.readings.choose({workers_, job_.sizes.cpu_chunk, queue_.is_filling()}, own);
 }
 
-bool Pipeline::push_last(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel,
-                         std::exception_ptr error) {
-  parcel.error = error ? std::move(error) : chunk.damage;
-  parcel.ends_text = parcel.ends_text || parcel.error || chunk.last;
-  if (parcel.ends_text) job_.readings.retire(*reading);
-  parcel.input_bytes = chunk.input_bytes;
-  if (const std::uint64_t size = job_.readings.files() == nullptr ? reading->size.value_or(0) : 0; size > 0)
-    parcel.share_of_text = static_cast<double>(chunk.input_bytes) / static_cast<double>(size);
-  return push(reading, chunk, parcel, true);
-}
-
-bool Pipeline::push(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel, bool ends_chunk) {
-  parcel.reading = reading;
-  const bool is_open = queue_.push({reading->index, chunk.sequence}, parcel, ends_chunk);
+bool Pipeline::push(std::span<OrderedQueue<Parcel>::Entry> entries, Parcel& spare) {
+  const bool is_open = queue_.push(entries, spare);
   job_.output.help();
   return is_open;
 }
 
-void Pipeline::note(const Reading& reading, int ordinal, const Work& work, double scan_seconds) {
-  std::unique_lock lock(mutex_);
+Work Pipeline::add_to_tally(int ordinal, const Work& work) {
+  const std::lock_guard lock(mutex_);
   Work& total = tally_[ordinal];
   total.add(work);
-  if (ordinal != kCpuOrdinal || !job_.gpus.is_automatic() || !suits_gpu(reading)) return;
+  return total;
+}
+
+bool Pipeline::may_start_gpu_for(const Reading& reading) const {
+  return job_.gpus.is_automatic() && suits_gpu(reading);
+}
+
+void Pipeline::note(const Reading& reading, int ordinal, const Work& work, double scan_seconds) {
+  const auto bytes = static_cast<double>(add_to_tally(ordinal, work).bytes);
+  if (ordinal != kCpuOrdinal || !may_start_gpu_for(reading)) return;
   const double seconds = cpu_scan_seconds_ += scan_seconds;
-  const auto bytes = static_cast<double>(total.bytes);
-  lock.unlock();
 
   // A GPU would leave the reading and resolving as they are, and add a trip over the bus.
   const auto saving = [&](double core_seconds, double scanned) {

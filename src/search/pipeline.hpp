@@ -47,8 +47,6 @@ class Pipeline {
   [[nodiscard]] const Watch& watch() const { return watch_; }
   // Returns `count`, unless a buffer for so many ends that lie in one place is too much.
   [[nodiscard]] u64 room_for_ends(u64 count) const;
-  // Null when no chunk is left.
-  std::shared_ptr<Reading> choose() { return job_.readings.choose(queue_.is_filling()); }
   // Null for the CPU.
   [[nodiscard]] const gpu::Program* program_for(std::size_t lane, const Reading& reading) const;
   [[nodiscard]] std::size_t chunk_size(bool on_gpu) const;
@@ -56,14 +54,19 @@ class Pipeline {
   void recruit(const Reading& reading, const Chunk& chunk, bool on_gpu);
   // One worker calls this between chunks, to leave its core to a GPU's start.
   void make_way() const;
-  // These hand in a part of a chunk's output, and the rest. Both are false once the search has ended.
-  bool push_part(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel);
-  bool push_last(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel, std::exception_ptr error);
+
+  // These are for their couriers.
+  std::shared_ptr<Reading> choose(Readings::List& own);
+  // False once the search has ended.
+  bool push(std::span<OrderedQueue<Parcel>::Entry> entries, Parcel& spare);
+  // Returns the device's total.
+  Work add_to_tally(int ordinal, const Work& work);
+  [[nodiscard]] bool may_start_gpu_for(const Reading& reading) const;
+  // Adds to the tally, and may start a GPU.
   void note(const Reading& reading, int ordinal, const Work& work, double scan_seconds);
 
  private:
   [[nodiscard]] bool suits_gpu(const Reading& reading) const;
-  bool push(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel, bool ends_chunk);
   void work(unsigned index) noexcept;
   Flow deliver(Parcel& parcel) noexcept;
   // False if the search is to stop.
@@ -78,11 +81,12 @@ class Pipeline {
   Watch watch_;
   OrderedQueue<Parcel> queue_;
 
+  std::atomic<double> cpu_scan_seconds_ = 0;
+
   std::mutex mutex_;
   bool is_stopped_ = false;
   std::exception_ptr error_;
   Tally tally_;
-  double cpu_scan_seconds_ = 0;
   TaskGroup helpers_;
 };
 

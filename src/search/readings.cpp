@@ -52,49 +52,67 @@ Readings::Readings(const Files& files, MakeSource make_source)
   look_ahead();
 }
 
-std::shared_ptr<Reading> Readings::choose(bool stays_near) {
+std::shared_ptr<Reading> Readings::choose(const Request& request, List& own) {
   std::unique_lock lock(mutex_);
-  while (!active_.empty() || has_upcoming_) {
-    std::shared_ptr<Reading> reading = least_busy(stays_near);
-    if (reading && reading->source->readers() == 0) return reading;
-    if (!active_.empty() && active_.front()->state == Reading::State::unopened && active_.front()->index == finished_) {
-      --unopened_;
-      reading = active_.front();
-      open(*reading, lock);
-    } else if (may_begin_another(stays_near)) {
-      reading = active_.emplace_back(std::make_shared<Reading>());
-      reading->state = Reading::State::opening;
-      reading->index = begun_++;
-      reading->path = std::move(upcoming_);
-      look_ahead();
-      // Whoever opens a file takes its first chunk, which for most is the only one.
-      if (open(*reading, lock)) return reading;
-    } else if (reading) {
-      return reading;
+  while (!is_cancelled_ && (!active_.empty() || has_upcoming_ || openers_ > 0)) {
+    Offer offer = look_for_work(request, own);
+    if (!own.empty()) {
+      // Whoever opens a file takes its first chunk.
+      std::shared_ptr<Reading> shared = open(own, request.most_own_bytes, lock);
+      if (!own.empty()) return own.front();
+      if (shared) return shared;
+    } else if (offer.least_busy) {
+      return std::move(offer.least_busy);
     } else {
-      changed_.wait(lock);
+      wake_at_ = std::min(wake_at_.load(), offer.wake_at);
+      if (finished_ < offer.wake_at) changed_.wait(lock);
     }
   }
   return nullptr;
 }
 
-std::shared_ptr<Reading> Readings::least_busy(bool stays_near) const {
-  const std::shared_ptr<Reading>* best = nullptr;
+Readings::Offer Readings::look_for_work(const Request& request, List& batch) {
+  // Batches grow with the files seen, so that a few files are still spread over the workers.
+  const std::size_t count =
+      std::clamp<std::uint64_t>(std::min(begun_, most_open_) / (2 * std::uint64_t{request.workers}), 1,
+                                request.workers > 1 ? tuning::kFilesPerBatch : 1);
+  Offer offer;
   unsigned fewest = ~0U;
-  for (const std::shared_ptr<Reading>& reading : active_) {
-    if (reading->state == Reading::State::open) {
-      if (const unsigned readers = reading->source->readers(); readers < fewest) {
-        best = &reading;
-        fewest = readers;
-      }
+  for (auto at = active_.begin(); at != active_.end(); ++at) {
+    const Reading& reading = **at;
+    if (reading.state == Reading::State::awaits_turn && reading.index != finished_) {
+      offer.wake_at = reading.index;
+      return offer;
     }
-    if (fewest == 0 || stays_near) break;
+    if (reading.state != Reading::State::shared) {
+      do {
+        batch.push_back(std::move(*at));
+        at = active_.erase(at);
+      } while (batch.size() < count && at != active_.end() && (*at)->state == Reading::State::unopened);
+      return offer;
+    }
+    if (const unsigned readers = reading.source->readers(); readers < fewest) {
+      offer.least_busy = *at;
+      fewest = readers;
+    }
+    if (fewest == 0 || request.stays_near) return offer;
   }
-  return best != nullptr ? *best : nullptr;
+  if (has_upcoming_ && begun_ - finished_ + count > most_open_) {
+    offer.wake_at = begun_ - (most_open_ / 2);
+  } else {
+    begin_files(count, batch);
+  }
+  return offer;
 }
 
-bool Readings::may_begin_another(bool stays_near) const {
-  return has_upcoming_ && begun_ - finished_ < most_open_ && (active_.empty() || (!stays_near && unopened_ == 0));
+void Readings::begin_files(std::size_t count, List& batch) {
+  while (has_upcoming_ && batch.size() < count) {
+    Reading& reading = *batch.emplace_back(std::make_shared<Reading>());
+    reading.state = Reading::State::unopened;
+    reading.index = begun_++;
+    reading.path = std::move(upcoming_);
+    look_ahead();
+  }
 }
 
 void Readings::look_ahead() {
@@ -105,17 +123,30 @@ void Readings::look_ahead() {
   }
 }
 
-bool Readings::open(Reading& reading, std::unique_lock<std::mutex>& lock) {
-  const bool is_due = reading.index == finished_;
-  reading.state = Reading::State::opening;
+std::shared_ptr<Reading> Readings::open(List& batch, std::size_t most_own_bytes, std::unique_lock<std::mutex>& lock) {
+  ++openers_;
   lock.unlock();
-  const bool opens = is_due || io::FileStream::can_be_read_early(reading.path);
-  if (opens) make_source(reading, nullptr);
+  auto rest = batch.begin();
+  for (std::uint64_t bytes = 0; rest != batch.end(); ++rest) {
+    Reading& reading = **rest;
+    reading.state = Reading::State::awaits_turn;
+    if (reading.index != finished_ && !io::FileStream::can_be_read_early(reading.path)) break;
+    make_source(reading, nullptr);
+    reading.state = Reading::State::shared;
+    if (!reading.size || (bytes += *reading.size) > most_own_bytes) break;
+    reading.state = Reading::State::own;
+  }
+  std::shared_ptr<Reading> shared = rest != batch.end() && (*rest)->source ? *rest : nullptr;
   lock.lock();
-  reading.state = opens ? Reading::State::open : Reading::State::unopened;
-  unopened_ += opens ? 0 : 1;
-  changed_.notify_all();
-  return opens;
+  if (is_cancelled_) {
+    batch.clear();
+    return nullptr;
+  }
+  for (auto each = rest; each != batch.end(); ++each)
+    active_.insert(std::ranges::upper_bound(active_, (*each)->index, {}, &Reading::index), *each);
+  if ((--openers_ == 0 && !has_upcoming_) || rest != batch.end()) changed_.notify_all();
+  batch.erase(rest, batch.end());
+  return shared;
 }
 
 void Readings::make_source(Reading& reading, File* opened) const {
@@ -142,19 +173,20 @@ void Readings::retire(const Reading& reading) {
 
 void Readings::finish(Reading& reading) {
   reading.source->cancel();
-  retire(reading);
+  if (reading.state == Reading::State::shared) retire(reading);
+  if (++finished_ < wake_at_) return;
   const std::lock_guard lock(mutex_);
-  ++finished_;
+  wake_at_ = kNever;
   changed_.notify_all();
 }
 
 void Readings::cancel() {
   const std::lock_guard lock(mutex_);
   for (const std::shared_ptr<Reading>& reading : active_) {
-    if (reading->state == Reading::State::open) reading->source->cancel();
+    if (reading->source) reading->source->cancel();
   }
   active_.clear();
-  has_upcoming_ = false;
+  is_cancelled_ = true;
   changed_.notify_all();
 }
 

@@ -83,8 +83,8 @@ Found Slot::finish(bool is_split_off) {
 }
 
 void Slot::release() {
-  pipeline_.note(*reading_, is_on_gpu() ? program_->device().ordinal() : kCpuOrdinal,
-                 {chunk_.to - chunk_.from, began_, now(), given_way_}, scan_seconds_);
+  courier_.note(*reading_, is_on_gpu() ? program_->device().ordinal() : kCpuOrdinal,
+                {chunk_.to - chunk_.from, began_, now(), given_way_}, scan_seconds_);
 }
 
 }  // namespace warpmatch

@@ -5,14 +5,18 @@
 
 #include "cpu/scanner.hpp"
 #include "gpu/scanner.hpp"
-#include "search/pipeline.hpp"
+#include "search/courier.hpp"
 
 namespace warpmatch {
 
 class Slot final : public Staging {
  public:
-  Slot(Pipeline& pipeline, std::size_t lane)
-      : pipeline_(pipeline), lane_(lane), cpu_(pipeline.job().plan), excerpt_(pipeline.job().plan) {}
+  Slot(Courier& courier, std::size_t lane)
+      : courier_(courier),
+        pipeline_(courier.pipeline()),
+        lane_(lane),
+        cpu_(pipeline_.job().plan),
+        excerpt_(pipeline_.job().plan) {}
 
   // Chooses a scanner and reads the next chunk into it. False if there is none.
   // An error about the text sets `chunk().sequence`, and any other leaves it kNoSequence.
@@ -43,6 +47,7 @@ class Slot final : public Staging {
   template <class Step>
   bool attempt(Step step);
 
+  Courier& courier_;
   Pipeline& pipeline_;
   const std::size_t lane_;
   cpu::CpuScanner cpu_;

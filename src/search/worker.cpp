@@ -9,7 +9,8 @@ Worker::Worker(Pipeline& pipeline, unsigned index)
       job_(pipeline.job()),
       recruits_(index == 0),
       makes_way_(index == 1),
-      slots_{Slot(pipeline, index), Slot(pipeline, index + 1)},
+      courier_(pipeline),
+      slots_{Slot(courier_, index), Slot(courier_, index + 1)},
       resolver_(job_.plan, job_.output.detail()) {}
 
 void Worker::run() {
@@ -20,7 +21,7 @@ void Worker::run() {
         !complete(std::exchange(pending, {})))
       return;
     if (makes_way_ && pending.slot == nullptr) pipeline_.make_way();
-    const std::shared_ptr<Reading> reading = pending.slot != nullptr ? pending.slot->reading() : pipeline_.choose();
+    const std::shared_ptr<Reading> reading = pending.slot != nullptr ? pending.slot->reading() : courier_.choose();
     if (!reading) return;
     const Started started = start(slots_[pending.slot == slots_.data() ? 1 : 0], reading);
     if (pending.slot != nullptr && !complete(std::exchange(pending, {}))) return;
@@ -39,7 +40,7 @@ Worker::Started Worker::start(Slot& slot, std::shared_ptr<Reading> reading) {
   Started started;
   try {
     const bool has_chunk = slot.take(std::move(reading));
-    if (!has_chunk || chunk.last) job_.readings.retire(*slot.reading());
+    if (!has_chunk || chunk.last) courier_.retire(*slot.reading());
     if (!has_chunk) return started;
     if (recruits_) pipeline_.recruit(*slot.reading(), chunk, slot.is_on_gpu());
     if (const Chunk& scanned = slot.scanned(); scanned.from < scanned.to) {
@@ -69,7 +70,7 @@ bool Worker::complete(const Started& started) {
   } catch (...) {
     error = std::current_exception();
   }
-  return pipeline_.push_last(slot.reading(), chunk, parcel_, error);
+  return courier_.push_last(slot.reading(), chunk, parcel_, error);
 }
 
 // The scan of the first part has been started. The number of a part's ends says how long the next may be, or how to
@@ -115,16 +116,16 @@ bool Worker::resolve(Slot& slot, Range owned, std::span<const End> ends) {
 }
 
 bool Worker::emit_contender(Resolver::Runs run, const Slot& slot) {
-  if (parcel_.count > 0 && !pipeline_.push_part(slot.reading(), slot.chunk(), parcel_)) return false;
+  if (parcel_.count > 0 && !courier_.push_part(slot.reading(), slot.chunk(), parcel_)) return false;
   parcel_.contender = {resolver_.record_of(run.front()).number, resolver_.ends_of(run).front().cost};
-  return emit(run, slot) && pipeline_.push_part(slot.reading(), slot.chunk(), parcel_);
+  return emit(run, slot) && courier_.push_part(slot.reading(), slot.chunk(), parcel_);
 }
 
 bool Worker::emit(Resolver::Runs runs, const Slot& slot) {
   const auto hand_in_if_full = [&] {
     if (parcel_.weight() < job_.sizes.parcel) return true;
     const std::optional<Parcel::Contender> contender = parcel_.contender;
-    const bool is_open = pipeline_.push_part(slot.reading(), slot.chunk(), parcel_);
+    const bool is_open = courier_.push_part(slot.reading(), slot.chunk(), parcel_);
     parcel_.contender = contender;
     return is_open;
   };

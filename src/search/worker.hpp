@@ -38,6 +38,7 @@ class Worker {
   const SearchJob& job_;
   const bool recruits_;
   const bool makes_way_;
+  Courier courier_;
   std::array<Slot, 2> slots_;
   Resolver resolver_;
   Parcel parcel_;
