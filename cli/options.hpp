@@ -57,13 +57,13 @@ struct Effect {
 
 template <class Value>
 Effect sets(Value& target, std::type_identity_t<Value> value) {
-  return [&target, value](const Argument&) { target = value; };
+  return [&target, value = std::move(value)](const Argument&) { target = value; };
 }
 
 inline Effect sets(bool& target) { return sets(target, true); }
 
 template <class Value>
-Effect chooses(Value& target, std::vector<std::pair<std::string_view, std::type_identity_t<Value>>> choices) {
+Effect chooses(Value& target, const std::vector<std::pair<std::string_view, std::type_identity_t<Value>>>& choices) {
   std::vector<std::string_view> names;
   names.reserve(choices.size());
   for (const auto& choice : choices) names.push_back(choice.first);

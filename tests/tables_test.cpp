@@ -21,8 +21,7 @@ std::string table_of(const std::string& content, const PatternFileOptions& optio
 TEST(Tables, GiveTheSamePatternsHoweverTheyAreSaved) {
   for (const std::string& content : std::initializer_list<std::string>{
            "name,sequence\né€,AC\nb,GT\n",
-           "\xEF\xBB\xBFPrimers, sequence, March;;\r\n;;\r\nSEQ;Note;ID\r\n AC ;\"x; "
-           "\"\"y\"\"\r\nz\";é€\r\n;;\r\nGT;1,5;b",
+           "\uFEFFMy, sequence, list;;\r\n;;\r\nSEQ;Note;ID\r\n AC ;\"x; \"\"y\"\"\r\nz\";é€\r\n;;\r\nGT;1,5;b",
            "Sequence\t\n\nmade today\t\n#Name\t Pattern \né€\tAC\xC2\xA0\nb\tGT\t\t\n",
            "sep=;\r\"name\";\"seq\"\r\"é€\"; \" AC\" \r\"b\";\"GT\"\r",
            "id,name,seq\n1,\xE9\x80,AC\nid,name,seq\n2,b,GT\n", utf16(u"name\tseq\r\né€\tAC\r\nb\tGT\r\n"),

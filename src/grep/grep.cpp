@@ -74,7 +74,8 @@ std::uint64_t Grep::run(const Files& files, const std::function<bool(std::string
 }
 
 std::string Grep::explain() const {
-  return (impl_->rules.set ? impl_->rules.set->explain() : "") + impl_->query.explain();
+  const std::optional<grep::RecordSet>& set = impl_->rules.set;
+  return (set ? set->explain() : "") + impl_->query.explain();
 }
 Usage Grep::usage() const { return impl_->query.usage(); }
 

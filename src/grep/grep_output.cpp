@@ -29,8 +29,8 @@ bool GrepOutput::deliver(Parcel& parcel) {
 }
 
 void GrepOutput::tally(Parcel& parcel) {
-  parcel.count = std::min<std::uint64_t>(
-      {parcel.count, rules_.most - file_.selected, parcel.is_binary && rules_.prints ? 1 : rules_.most});
+  parcel.count = std::min<std::uint64_t>(parcel.count, rules_.most - file_.selected);
+  if (parcel.is_binary && rules_.prints) parcel.count = parcel.count > 0 ? 1 : 0;
   file_.selected += parcel.count;
   file_.context_due = 0;
   has_had_group_ = has_had_group_ || parcel.count > 0;

@@ -40,13 +40,14 @@ inline char line_end_of(const GrepOptions& options) { return options.nul_ends_li
 
 class Records {
  public:
+  Records() = default;
   Records(const Chunk& chunk, const GrepOptions& options)
-      : chunk_(chunk),
+      : chunk_(&chunk),
         bytes_(chunk.stored.bytes),
         line_end_(line_end_of(options)),
         drops_cr_(!options.keeps_cr && !options.nul_ends_lines) {}
 
-  [[nodiscard]] bool are_lines() const { return chunk_.layout == Layout::lines; }
+  [[nodiscard]] bool are_lines() const { return chunk_->layout == Layout::lines; }
   [[nodiscard]] std::size_t size() const { return bytes_.size(); }
 
   // The record that begins at this stored byte.
@@ -57,14 +58,14 @@ class Records {
   // The record whose text, or line end, holds this byte of the text.
   [[nodiscard]] WholeRecord around(std::size_t position) const {
     if (are_lines()) return line(last_line_start(bytes_.substr(0, position), line_end_), position);
-    const auto following = std::ranges::upper_bound(chunk_.starts, static_cast<std::int64_t>(position));
-    return listed(static_cast<std::size_t>(following - chunk_.starts.begin()) - 1);
+    const auto following = std::ranges::upper_bound(chunk_->starts, static_cast<std::int64_t>(position));
+    return listed(static_cast<std::size_t>(following - chunk_->starts.begin()) - 1);
   }
 
   // Where the record begins that ends at this stored byte.
   [[nodiscard]] std::size_t begin_before(std::size_t end) const {
     return are_lines() ? last_line_start(bytes_.substr(0, end - 1), line_end_)
-                       : chunk_.stored.starts[index_at(end) - 1];
+                       : chunk_->stored.starts[index_at(end) - 1];
   }
 
   [[nodiscard]] std::size_t count(Span stored) const {
@@ -80,22 +81,22 @@ class Records {
   }
 
   [[nodiscard]] std::size_t index_at(std::size_t stored) const {
-    return static_cast<std::size_t>(std::ranges::lower_bound(chunk_.stored.starts, stored) -
-                                    chunk_.stored.starts.begin());
+    return static_cast<std::size_t>(std::ranges::lower_bound(chunk_->stored.starts, stored) -
+                                    chunk_->stored.starts.begin());
   }
 
   [[nodiscard]] WholeRecord listed(std::size_t index) const {
-    const bool is_last = index + 1 == chunk_.starts.size();
-    const std::size_t end = is_last ? chunk_.text.size() : static_cast<std::size_t>(chunk_.starts[index + 1]);
-    return {{chunk_.stored.starts[index], is_last ? size() : chunk_.stored.starts[index + 1]},
-            {static_cast<std::size_t>(chunk_.starts[index]), end},
+    const bool is_last = index + 1 == chunk_->starts.size();
+    const std::size_t end = is_last ? chunk_->text.size() : static_cast<std::size_t>(chunk_->starts[index + 1]);
+    return {{chunk_->stored.starts[index], is_last ? size() : chunk_->stored.starts[index + 1]},
+            {static_cast<std::size_t>(chunk_->starts[index]), end},
             end};
   }
 
-  const Chunk& chunk_;
-  const std::string_view bytes_;
-  const char line_end_;
-  const bool drops_cr_;
+  const Chunk* chunk_ = nullptr;
+  std::string_view bytes_;
+  char line_end_ = '\n';
+  bool drops_cr_ = false;
 };
 
 }  // namespace warpmatch::grep

@@ -30,9 +30,11 @@ bool Selector::needs_ends() const {
 }
 
 void Selector::begin(const Chunk& chunk, bool needs_matches) {
-  records_.emplace(chunk, rules_.options);
+  records_ = Records(chunk, rules_.options);
   text_ = chunk.text;
   needs_matches_ = needs_matches;
+  any_end_settles_ = !needs_matches && rules_.options.extent == Extent::anywhere && plan_.ends_are_hits() &&
+                     records_.are_lines() && !rules_.options.nul_ends_lines && !plan_.may_match_line_ends;
   selection_.records.clear();
   selection_.matches.clear();
   candidates_.clear();
@@ -93,7 +95,7 @@ void Selector::add(std::span<const End> ends, Range part) {
     if (position > record_.text_next) enter_record(position);
     if (position > record_.text.end || !may_end_at(position, record_.text)) continue;
     if (end.variant != kAnyShort) {
-      judge(end, position);
+      any_end_settles_ ? accept(end, {}) : judge(end, position);
       continue;
     }
     // A whole record is at most twice as long as a short variant that it is close to.
@@ -107,7 +109,7 @@ void Selector::add(std::span<const End> ends, Range part) {
 
 void Selector::enter_record(std::size_t position) {
   leave_record();
-  record_ = records_->around(position - 1);
+  record_ = records_.around(position - 1);
   record_in_window_.reset();
 }
 
@@ -170,7 +172,7 @@ void Selector::choose_matches() {
 }
 
 const Selection& Selector::finish() {
-  if (rules_.set) rules_.set->select(*records_, text_, needs_matches_, selection_);
+  if (rules_.set) rules_.set->select(records_, text_, needs_matches_, selection_);
   leave_record();
   if (rules_.matches_empty_text) add_empty_matches();
   return selection_;
@@ -179,8 +181,8 @@ const Selection& Selector::finish() {
 void Selector::add_empty_matches() {
   std::vector<Selection::Matched> all;
   auto matched = selection_.records.begin();
-  for (WholeRecord record; record.stored.end < records_->size();) {
-    record = records_->at(record.stored.end);
+  for (WholeRecord record; record.stored.end < records_.size();) {
+    record = records_.at(record.stored.end);
     if (matched != selection_.records.end() && matched->stored.begin == record.stored.begin) {
       all.push_back(*matched++);
     } else if (has_empty_match(record.text)) {

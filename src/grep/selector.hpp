@@ -61,9 +61,10 @@ class Selector {
   std::vector<End> ends_;
   std::vector<End> sorted_;
 
-  std::optional<Records> records_;
+  Records records_;
   std::string_view text_;
   bool needs_matches_ = false;
+  bool any_end_settles_ = false;
   Selection selection_;
 
   const Excerpt* excerpt_ = nullptr;

@@ -24,8 +24,8 @@ bool Courier::push_part(const std::shared_ptr<Reading>& reading, const Chunk& ch
 }
 
 bool Courier::push_last(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel,
-                        std::exception_ptr error) {
-  parcel.error = error ? std::move(error) : chunk.damage;
+                        const std::exception_ptr& error) {
+  parcel.error = error ? error : chunk.damage;
   parcel.ends_text = parcel.ends_text || parcel.error || chunk.last;
   if (parcel.ends_text) retire(*reading);
   parcel.input_bytes = chunk.input_bytes;

@@ -21,7 +21,8 @@ class Courier {
   void note(const Reading& reading, int ordinal, const Work& work, double scan_seconds);
   // These take a part of a chunk's output, and the rest, and leave an empty parcel. False once the search has ended.
   bool push_part(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel);
-  bool push_last(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel, std::exception_ptr error);
+  bool push_last(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel,
+                 const std::exception_ptr& error);
 
  private:
   bool push(const std::shared_ptr<Reading>& reading, const Chunk& chunk, Parcel& parcel, bool ends_chunk);
