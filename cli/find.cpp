@@ -39,11 +39,7 @@ void run_find(std::span<char*> arguments) {
   std::optional<ProgressBar> bar;
   if (request.progress && can_show_status()) bar.emplace(request.paths);
 
-  Files files{.next_path =
-                  [&, next = request.paths.begin()]() mutable {
-                    return next != request.paths.end() ? std::optional(*next++) : std::nullopt;
-                  },
-              .options = request.input};
+  Files files = Files::at(request.paths, request.input);
   bool is_open = false;
   files.finished = [&](const FileResult& result) {
     if (bar) bar->end_file();

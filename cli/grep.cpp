@@ -1,5 +1,7 @@
 #include "grep.hpp"
 
+#include <algorithm>
+
 #include "preparation.hpp"
 
 namespace warpmatch::cli {
@@ -22,6 +24,17 @@ bool can_select_nothing(const GrepRequest& request, const PatternList& patterns)
     if (!patterns.text(index).empty()) return false;
   }
   return grep.invert && grep.extent == Extent::anywhere;
+}
+
+void warn_of_short_patterns(const GrepRequest& request, const PatternList& patterns) {
+  const SearchOptions& search = request.search;
+  if (search.max_errors == 0 || request.grep.extent != Extent::anywhere) return;
+  const auto is_symbol = [&](char byte) { return search.alphabet != Alphabet::utf8 || (byte & 0xC0) != 0x80; };
+  for (std::size_t index = 0; index < patterns.size(); ++index) {
+    const std::string_view text = patterns.text(index);
+    if (!text.empty() && std::ranges::count_if(text, is_symbol) <= search.max_errors)
+      return warn("pattern '" + escape(text) + "' is no longer than -k, so it matches everywhere");
+  }
 }
 
 // What is printed after each file, and the exit status.
@@ -75,20 +88,24 @@ void run_grep(std::span<char*> arguments) {
   if (options.style.printed != Printed::nothing && options.max_count.value_or(2) > 1)
     request.input.output = output_file();
   Files files{.next_path = [&] { return walker.next(); }, .options = request.input};
-  // Whoever gives -z or -I expects NULs.
-  if (!options.nul_ends_lines && options.binary_files != BinaryFiles::skipped)
-    files.opened = [&](const File& file) { report_file(request, file); };
+  // Whoever gives -z or -I expects NULs, which is all that lines are warned of.
+  const bool expects_nuls = options.nul_ends_lines || options.binary_files == BinaryFiles::skipped;
+  files.opened = [&](const File& file) {
+    if (!expects_nuls || file.format() != InputFormat::lines) report_file(request, file);
+  };
   files.finished = [&](const FileResult& result) {
     verdicts.add(result);
     return true;
   };
 
   std::optional<File> first;
-  const bool holds_sequences = options.format == InputFormat::fasta || options.format == InputFormat::fastq;
-  const std::optional<Sample> sample = holds_sequences ? open_first(files, first) : Sample{options.format};
+  const bool needs_sample = request.input.format != InputFormat::lines && request.input.format != InputFormat::jsonl;
+  const std::optional<Sample> sample = needs_sample ? open_first(files, first) : Sample{request.input.format};
   if (!sample) leave(verdicts.status());
+  options.format = files.options.format = sample->format;
   PatternList patterns = prepare_search(request, *sample, add_each_line);
   if (can_select_nothing(request, patterns)) leave(verdicts.status());
+  warn_of_short_patterns(request, patterns);
   options.search = request.search;
   const Grep grep(std::move(patterns), options);
   if (request.explain) remark(grep.explain());

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "help.hpp"
+#include "preparation.hpp"
 
 namespace warpmatch::cli {
 namespace {
@@ -23,7 +24,10 @@ std::vector<Option> selection_options(GrepRequest& request) {
           {'x', "line-regexp", "", "match only whole lines", sets(request.whole_lines)},
           {'m', "max-count", "N", "stop reading a file after N selected lines",
            [&](const Argument& value) {
-             grep.max_count = value.text() == "-1" ? std::nullopt : std::optional(value.count());
+             const std::string text = value.text();
+             const bool is_negative = text.starts_with('-') && text.size() > 1 &&
+                                      text.find_first_not_of("0123456789", 1) == std::string::npos && text != "-0";
+             grep.max_count = is_negative ? std::nullopt : std::optional(value.count());
            }},
           {'F', "fixed-strings", "", "patterns are literal, as they always are", do_nothing},
           {'y', nullptr, "", "", sets(request.search.ignore_case)},
@@ -37,8 +41,8 @@ OptionGroup reading_options(GrepRequest& request) {
   using enum BinaryFiles;
   GrepOptions& grep = request.grep;
   return {"Input",
-          {{0, "input", "FORMAT", "lines (default); or fasta, fastq or jsonl, to select whole records",
-            chooses(request.input.format,
+          {{0, "input", "FORMAT", "lines (default); or fasta, fastq, jsonl or auto, to select whole records",
+            chooses(request.format,
                     {{"auto", automatic}, {"lines", lines}, {"fasta", fasta}, {"fastq", fastq}, {"jsonl", jsonl}})},
            field_option(request),
            {'z', "null-data", "", "a NUL ends each line", sets(grep.nul_ends_lines)},
@@ -72,6 +76,8 @@ OptionGroup folder_options(WalkRules& walk) {
        {'R', "dereference-recursive", "", "likewise, and follow all symbolic links", follow},
        {'d', "directories", "ACTION", "read (default, which is an error), recurse or skip",
         chooses(walk.folders, {{"read", Folders::refused}, {"recurse", Folders::entered}, {"skip", Folders::skipped}})},
+       {'D', "devices", "ACTION", "read (default) or skip the devices, pipes and sockets that are named",
+        chooses(walk.skips_devices, {{"read", false}, {"skip", true}})},
        {0, "include", "GLOB", "search only files whose names match",
         [&](const Argument& value) { walk.files.push_back({value.text(), true}); }},
        {0, "exclude", "GLOB", "skip files whose names match",
@@ -137,6 +143,21 @@ GrepColours colours_from_environment() {
   return colours;
 }
 
+// These are read as lines, as GNU grep does, but that is seldom meant.
+void warn_of_formats(const GrepRequest& request) {
+  const PatternFileOptions& files = request.pattern_files;
+  for (const auto& [path, is_file] : request.patterns) {
+    if (is_file && files.format == PatternFormat::automatic && files.column.empty() &&
+        has_extension(path, {".csv", ".tsv"}))
+      warn("each line of " + escape(path) +
+           " is a pattern; give --patterns-as table for one column, or --patterns-as lines");
+  }
+  const std::string& path = request.paths.front();
+  if (request.search.max_errors > 0 && !request.format &&
+      has_extension(path, {".fq", ".fastq", ".fa", ".fasta", ".fna"}))
+    warn(escape(path) + " is read as lines; give --input auto to select whole records, on both strands");
+}
+
 void settle_output(GrepRequest& request) {
   GrepOptions& grep = request.grep;
   GrepStyle& style = grep.style;
@@ -161,6 +182,7 @@ Command grep_command(GrepRequest& request) {
           "print the lines that match, as grep -F does, with errors allowed",
           kSearchOperands,
           "Prints the lines that hold a literal pattern, as grep -F does, or with -k come within k errors of one.\n"
+          "There are no regular expressions: -E, -G and -P are refused.\n"
           "gzip, zstd and UTF-16 files are read as their text. No FILE, or -, is standard input.\n"
           "The exit status is 0 if a line is selected, 1 if none is, and 2 after an error.",
           {"warpmatch grep -k 2 comfortable book.txt", "warpmatch grep -rniw -f terms.txt --include '*.log.gz' logs",
@@ -181,15 +203,16 @@ GrepRequest parse_grep(std::span<char*> arguments) {
   std::vector<std::string> operands = parse_options(arguments, grep_command(request));
   request.walk.is_working_folder =
       request.walk.folders == Folders::entered && operands.size() == (request.patterns.empty() ? 1 : 0);
+  request.input.format = request.format.value_or(InputFormat::automatic);
   take_operands(request, std::move(operands), request.walk.is_working_folder ? "." : "-");
 
   GrepOptions& grep = request.grep;
-  if (request.input.format != InputFormat::automatic) grep.format = request.input.format;
-  request.input.format = grep.format;
+  if (!request.format && !request.input.field) request.input.format = InputFormat::lines;
   grep.extent = request.whole_lines ? Extent::record : request.whole_words ? Extent::word : Extent::anywhere;
   grep.keeps_cr = request.input.verbatim = request.pattern_files.verbatim = request.is_strict;
   grep.may_map_files = true;
   PatternFileOptions& files = request.pattern_files;
+  if (!request.is_strict && !request.whole_lines) warn_of_formats(request);
   if (files.format == PatternFormat::automatic && files.column.empty()) files.format = PatternFormat::lines;
   files.blank_lines = request.whole_lines ? BlankLines::kept : BlankLines::warned_of;
   settle_output(request);

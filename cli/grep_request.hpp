@@ -9,7 +9,8 @@ namespace warpmatch::cli {
 enum class Listed : std::uint8_t { no_files, with_a_match, without };
 
 struct GrepRequest : SearchRequest {
-  GrepOptions grep;  // Its `search` is the request's, once that is settled.
+  GrepOptions grep;                   // Its `search` is the request's, once that is settled.
+  std::optional<InputFormat> format;  // As --input gives it.
   WalkRules walk;
   Listed listed = Listed::no_files;
   std::optional<bool> shows_paths;

@@ -20,7 +20,8 @@ The colours of grep, of which mt, ms, mc, fn, ln, bn and se are read.
 .B XDG_CACHE_HOME
 Holds the folder warpmatch, where compiled kernels are kept.
 .SH SEE ALSO
-.BR grep (1)
+.BR grep (1),
+and the manual in the docs folder of the source, for input formats, what a hit is, and limits.
 )";
 
 std::string padded(std::string text, std::size_t width) {

@@ -56,8 +56,12 @@ struct GetoptTable {
     }
     word = word.substr(0, word.find('='));
     const std::string advice = suggest(word.substr(std::min(word.size(), word.find_first_not_of('-'))), listed, "--");
-    throw UsageError("option " +
-                     (code != 0 ? spelling(code) + " is unknown" : escape(word) + " is unknown or ambiguous") +
+    const auto is_begun = [&](const option& each) {
+      return each.name != nullptr && (std::string("--") + each.name).starts_with(word);
+    };
+    const bool is_ambiguous = code == 0 && std::ranges::any_of(names, is_begun);
+    throw UsageError("option " + (code != 0 ? spelling(code) : escape(word)) +
+                     (is_ambiguous ? " is ambiguous" : " is unknown") +
                      (advice.empty() ? " (if it is a pattern, put -e before it)" : advice));
   }
 

@@ -46,10 +46,12 @@ std::optional<std::string> PathWalker::next() {
 }
 
 bool PathWalker::visit_operand(const std::string& path) {
-  const bool takes_all = rules_.folders == Folders::refused && rules_.files.empty() && rules_.skipped_folders.empty();
+  const bool takes_all = rules_.folders == Folders::refused && rules_.files.empty() && rules_.skipped_folders.empty() &&
+                         !rules_.skips_devices;
   struct stat status{};
   if (takes_all || path == "-" || stat(path.c_str(), &status) != 0) return true;
-  if (!S_ISDIR(status.st_mode)) return !is_left_out(path, rules_.files);
+  if (!S_ISDIR(status.st_mode))
+    return (S_ISREG(status.st_mode) || !rules_.skips_devices) && !is_left_out(path, rules_.files);
   if (rules_.folders == Folders::skipped || (!rules_.is_working_folder && is_left_out(path, rules_.skipped_folders)))
     return false;
   return rules_.folders == Folders::refused || !enter(path);

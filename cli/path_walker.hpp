@@ -22,6 +22,7 @@ struct WalkRules {
   Folders folders = Folders::refused;
   bool follows_links = false;      // Below an operand.
   bool is_working_folder = false;  // The one operand is `.`, and was not given.
+  bool skips_devices = false;      // Among the operands.
   bool is_quiet = false;
   std::vector<Glob> files;  // The last that matches decides; if none does, the opposite of the first.
   std::vector<Glob> skipped_folders;

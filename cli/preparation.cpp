@@ -49,8 +49,11 @@ PatternList prepare_search(SearchRequest& request, const Sample& sample,
   request.pattern_files.text_is_sequences = holds_sequences;
   request.pattern_files.warn = warn;
   PatternList patterns;
-  for (const auto& [text, is_file] : request.patterns)
+  for (const auto& [text, is_file] : request.patterns) {
+    if (is_file && has_extension(text, {".jsonl", ".ndjson"}) && request.input.format == InputFormat::jsonl)
+      warn("each line of " + escape(text) + " is a pattern, JSON and all; take one field with `jq -r .text`");
     is_file ? patterns.add_file(text, request.pattern_files) : add(patterns, text);
+  }
   if (request.alphabet) return patterns;
 
   if (options.alphabet == Alphabet::utf8 && patterns.is_binary()) options.alphabet = Alphabet::bytes;
@@ -61,6 +64,11 @@ PatternList prepare_search(SearchRequest& request, const Sample& sample,
   }
   if (holds_sequences) options.ignore_case = true;
   return patterns;
+}
+
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
+  if (path.ends_with(".gz") || path.ends_with(".zst")) path = path.substr(0, path.rfind('.'));
+  return std::ranges::any_of(extensions, [&](std::string_view extension) { return path.ends_with(extension); });
 }
 
 void warn(std::string_view message) { complain("warning: " + std::string(message)); }

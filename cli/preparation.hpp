@@ -23,6 +23,9 @@ std::optional<Sample> open_first(Files& files, std::optional<File>& first);
 PatternList prepare_search(SearchRequest& request, const Sample& sample,
                            const std::function<void(PatternList&, std::string_view)>& add);
 
+// It may be followed by that of a compression.
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions);
+
 void warn(std::string_view message);
 // Speaks of a file that has been opened: under --explain, and if it looks wrong.
 void report_file(const SearchRequest& request, const File& file);

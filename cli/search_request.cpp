@@ -19,7 +19,9 @@ OptionGroup pattern_options(SearchRequest& request, const char* long_name, std::
                                                    {"hex", hex},
                                                    {"snort", snort}})},
            {0, "column", "NAME", "the heading of the patterns in a CSV or TSV file", [&](const Argument& value) {
-              request.pattern_files.column = value.text();
+              std::string& column = request.pattern_files.column;
+              if (!column.empty() && column != value.text()) throw UsageError("a run can take only one --column");
+              column = value.text();
               if (value.text().empty()) value.refuse("a heading");
             }}}};
 }
@@ -41,12 +43,25 @@ std::vector<Option> matching_options(SearchRequest& request) {
 
 Option field_option(SearchRequest& request) {
   return {0, "field", "NAME", "search this field of JSON Lines (default with --input jsonl: text)",
-          [&](const Argument& value) { request.input.field = value.text(); }};
+          [&](const Argument& value) {
+            if (request.input.field.value_or(value.text()) != value.text())
+              throw UsageError("a run can take only one --field");
+            request.input.field = value.text();
+          }};
 }
 
 std::vector<Option> reporting_options(SearchRequest& request) {
-  const Effect colour =
-      chooses(request.colour, {{"auto", When::on_a_terminal}, {"always", When::always}, {"never", When::never}});
+  using enum When;
+  Effect colour = chooses(request.colour, {{"auto", on_a_terminal},
+                                           {"always", always},
+                                           {"never", never},
+                                           {"tty", on_a_terminal},
+                                           {"if-tty", on_a_terminal},
+                                           {"yes", always},
+                                           {"force", always},
+                                           {"no", never},
+                                           {"none", never}});
+  colour.choices.resize(3);  // The others are GNU grep's old names, and are not offered.
   return {{0, "color", "[WHEN]", "auto (default: on a terminal, unless $NO_COLOR is set), always or never", colour},
           {0, "colour", "[WHEN]", "", colour},
           {0, "explain", "", "say what was chosen and why, on standard error", sets(request.explain)},
@@ -57,14 +72,15 @@ OptionGroup resource_options(SearchRequest& request) {
   SearchOptions& search = request.search;
   Effect device = [&](const Argument& value) { search.resources.device = value.text(); };
   device.choices = {"auto", "cpu", "cuda"};
+  Effect engine = [&](const Argument& value) { search.overrides.engine = value.text(); };
+  engine.choices = {"auto", "literal", "shuffle", "literal-set", "aho-corasick", "seed", "nfa", "myers"};
   return {"Resources, which never change the output",
           {{0, "device", "NAME", "auto, cpu, cuda or cuda:0,1 (default: $WARPMATCH_DEVICE, else auto)", device},
            {'j', "threads", "N", "default: the cores this process may use",
             [&](const Argument& value) { search.resources.threads = value.number(1); }},
            {0, "max-memory", "SIZE", "such as 512M (default: half of the machine's or cgroup's)",
             [&](const Argument& value) { search.resources.max_memory = value.size(); }},
-           {0, "engine", "NAME", "auto (default), or one to force, such as aho-corasick or myers",
-            [&](const Argument& value) { search.overrides.engine = value.text(); }},
+           {0, "engine", "NAME", "auto (default), or one to force, such as aho-corasick or myers", engine},
            {0, "chunk-size", "SIZE", "bytes that a thread takes at a time",
             [&](const Argument& value) { search.overrides.chunk_size = value.size(); }}}};
 }

@@ -21,8 +21,10 @@ TEST(Compression, EveryTruncationIsAnError) {
 TEST(Compression, DamageIsAnErrorButPaddingIsNot) {
   const Folder folder;
   EXPECT_EQ(places_in(folder.write("text", gzip("ACGT\n") + "\0\0\0"s), InputFormat::automatic, 0), Strings{"1:0"});
-  EXPECT_EQ(places_in(folder.write("text", "P*M\x18\1\0\0\0x"s + zstd("ACGT\n")), InputFormat::automatic, 0),
-            Strings{"1:0"});
+  for (const char first : {'P', '^'}) {
+    const std::string path = folder.write("text", first + "*M\x18\1\0\0\0x"s + zstd("ACGT\n"));
+    EXPECT_EQ(places_in(path, InputFormat::automatic, 0), Strings{"1:0"});
+  }
   for (auto [bytes, checksum] : {std::pair{gzip("ACGT\n"), 6U}, {zstd("ACGT\n"), 2U}}) {
     expect_refusal(bytes + "junk and more", "other bytes follow");
     bytes[bytes.size() - checksum] ^= 1;
@@ -68,17 +70,21 @@ TEST_F(ManyBlocks, OfBgzipAreEachChecked) {
 }
 
 TEST_F(ManyBlocks, GiveTheHitsBeforeTheirDamage) {
+  std::string bad_block = bgzip("ACGT\n", 9);
+  bad_block[20] ^= 1;
   for (const std::size_t size : {std::size_t{1000}, content_.size()}) {
     const std::string lines = content_.substr(0, content_.rfind('\n', size) + 1);
-    std::size_t hits = 0;
-    EXPECT_TRUE(is_refused(ErrorKind::input, "truncated", [&] {
-      Searcher({"ACGT"}, {.resources = {.device = "cpu"}})
-          .find(File(folder_.write("text", gzip(lines) + "\x1F\x8B")), [&](auto matches) {
-            hits += matches.size();
-            return true;
-          });
-    }));
-    EXPECT_EQ(hits, std::ranges::count(lines, '\n'));
+    for (const std::string& bytes : {gzip(lines) + "\x1F\x8B", bgzip(lines, 5000) + bad_block}) {
+      std::size_t hits = 0;
+      EXPECT_TRUE(is_refused(ErrorKind::input, "the gzip stream is", [&] {
+        Searcher({"ACGT"}, {.resources = {.device = "cpu"}})
+            .find(File(folder_.write("text", bytes)), [&](auto matches) {
+              hits += matches.size();
+              return true;
+            });
+      }));
+      EXPECT_EQ(hits, std::ranges::count(lines, '\n'));
+    }
   }
 }
 
@@ -90,6 +96,8 @@ TEST(Utf16, IsReadAsItsUtf8) {
                   {"1:9", "2:3", "3:0"});
     expect_places(utf16(u"\uFEFF>s\r\nAC\r\nGT", is_big_endian), {"s:0"});
     expect_refusal(utf16(u"ACGT\n", is_big_endian) + 'A', "half a character");
+    for (const char16_t* start : {u"Müller ACGT\n", u"Привет, ACGT\n"})
+      expect_refusal(utf16(start, is_big_endian).substr(2), "without a byte-order mark");
   }
   // Some pair lies across each of the decoder's seams.
   std::u16string faces = u"a";

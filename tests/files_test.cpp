@@ -50,7 +50,7 @@ TEST_P(ManyFiles, GiveTheirRowsAndErrorsInOrder) {
       }
     }
     const std::string expected = std::exchange(log, {});
-    Files files = files_at(paths_);
+    Files files = Files::at(paths_);
     files.opened = [&](const File& file) { log += "opened " + file.path(); };
     files.finished = [&](const FileResult& result) {
       return sink(result.error != nullptr ? result.error->what() : std::to_string(result.count));
@@ -65,7 +65,7 @@ TEST_P(ManyFiles, CountNothingOfADamagedOne) {
   const std::string whole = folder_.write("whole", content);
   const std::vector paths{whole, folder_.write("cut", gzip(content) + "\x1F\x8B"), whole};
   const auto files = [&] {
-    Files all = files_at(paths);
+    Files all = Files::at(paths);
     all.finished = [](const FileResult& result) { return (result.error != nullptr) == result.path.ends_with("cut"); };
     return all;
   };
@@ -75,16 +75,16 @@ TEST_P(ManyFiles, CountNothingOfADamagedOne) {
   for (std::uint64_t& count : twice) count *= 2;
   EXPECT_EQ(finder.count_by_pattern(files()), twice);
   EXPECT_TRUE(is_refused(ErrorKind::input, "cut: the gzip stream is truncated",
-                         [&] { static_cast<void>(finder.count(files_at(paths))); }));
+                         [&] { static_cast<void>(finder.count(Files::at(paths))); }));
 }
 
 TEST_P(ManyFiles, StopWhenAskedTo) {
-  Files files = files_at(paths_);
+  Files files = Files::at(paths_);
   std::size_t finished = 0;
   files.finished = [&](const FileResult&) { return ++finished < 6; };
   static_cast<void>(searcher(Report::sites).count(files));
   EXPECT_EQ(finished, 6U);
-  EXPECT_EQ(searcher(Report::sites).count(files_at({})), 0U);
+  EXPECT_EQ(searcher(Report::sites).count(Files::at({})), 0U);
 }
 
 WM_RUN_ON((std::vector<std::string>{"emulator", "gpu", "baseline"}), ManyFiles);

@@ -69,7 +69,7 @@ for flags in -r -R -rc -rh -rl '-d skip' -c -L '-r --include=*.log' '-r --exclud
     '-r --include=*.log --exclude=a*' '-r --exclude-dir=skip/' '-R --exclude-dir=[de]' '-r --exclude=d/*' '-r --exclude-dir=.'; do
   for paths in '' . d d// d/far a 'd/a.log d/e -'; do set -f; same '' $flags fox $paths; done
 done
-same '' -m0 -L fox a absent; same '' -w '' a; same '' -12 fox a; same '' -c -f /dev/null a; same '' -vc '' a; GREP_COLORS='mt=4:fn=:se=1' same '' -rn --color=always fox)"),
+same '' -m0 -L fox a absent; same '' -w '' a; same '' -12 fox a; same '' -m -2 --color=yes fox a; same '' -c -D skip fox /dev/null a; same '' -c -f /dev/null a; same '' -vc '' a; GREP_COLORS='mt=4:fn=:se=1' same '' -rn --color=always fox)"),
       "");
 }
 
@@ -131,6 +131,9 @@ TEST_F(GrepCommand, LeavesStandardInputToOthers) {
             "3\n4\n399998\n399999\n");
   EXPECT_EQ(run("echo a >a; echo b | { warpmatch grep -q a t t t a -; cat; }"), "b\n");
   EXPECT_EQ(run("echo a | warpmatch grep -hc a t t t - -"), "0\n0\n0\n1\n0\n");
+  EXPECT_EQ(run("warpmatch grep -hc 399999 - - <t; warpmatch grep -h -m1 7 - - <t"), "1\n0\n7\n17\n");
+  EXPECT_EQ(run("printf '>a\\nAC\\n>b\\nAC\\n' >f; { warpmatch grep --input fasta -m1 AC >/dev/null; cat; } <f"),
+            ">b\nAC\n");
 }
 
 // With so little memory, the output of what follows a pipe fills the queue.
@@ -147,6 +150,27 @@ TEST_F(GrepCommand, NeedsFewDescriptors) {
   EXPECT_EQ(
       run("mkdir d; for i in $(seq 300); do echo $i >d/$i; done; ulimit -n 24; warpmatch grep -j 4 -r 7 d | wc -l"),
       "57\n");
+}
+
+TEST_F(GrepCommand, TellsTheFormatOnlyWhenAskedTo) {
+  folder_.write("r.fq", "@a\nAACC\n+\nIIII\n@b\nACAC\n+\nIIII\n");
+  EXPECT_EQ(run("warpmatch grep --input auto GGTT r.fq"), "@a\nAACC\n+\nIIII\n");
+  EXPECT_EQ(run("warpmatch grep GGTT r.fq"), "exit 1");
+  EXPECT_TRUE(says("warpmatch grep -k 1 GGTT r.fq", "r.fq is read as lines"));
+}
+
+TEST_F(GrepCommand, SaysWhatIsUnlikelyToBeMeant) {
+  folder_.write("long.jsonl",
+                formatted(R"({{"meta":{{"text":"fox"}},"body":"{}"}})", std::string(99'999, 'a')) + "\n{}\n");
+  folder_.write("p.csv", "pattern\nfox\n");
+  for (const auto& [arguments, words] : {std::pair{"-I --input jsonl fox", "have no field 'text'"},
+                                         {"--field a --field b fox", "only one --field"},
+                                         {"--column a --column b -f p.csv", "only one --column"},
+                                         {"-f p.csv", "--patterns-as table"},
+                                         {"--field body -f long.jsonl", "JSON and all"},
+                                         {"-k 2 -e fox -e éé", "'éé' is no longer than -k"}})
+    EXPECT_TRUE(says(formatted("warpmatch grep -c {} long.jsonl", arguments), words));
+  EXPECT_EQ(run("warpmatch grep -c --field body -k 2 aaa long.jsonl; warpmatch grep -cxf p.csv p.csv"), "1\n2\n");
 }
 
 TEST_F(GrepCommand, GivesNoCountOfADamagedFile) {

@@ -1,7 +1,9 @@
 // The library's Grep against the oracle, on every backend.
 #include <filesystem>
+#include <thread>
 
 #include "base/arithmetic.hpp"
+#include "base/descriptor.hpp"
 #include "base/formatted.hpp"
 #include "support/backend.hpp"
 #include "support/compare.hpp"
@@ -19,7 +21,7 @@ struct Sheet {
 
 std::string printed_by(const Grep& grep, const std::string& path) {
   std::string printed;
-  grep.run(files_at({path}), [&](std::string_view text) {
+  grep.run(Files::at({path}), [&](std::string_view text) {
     printed += text;
     return true;
   });
@@ -112,7 +114,7 @@ TEST_P(Selecting, AgreesWithTheOracle) {
         options.format == InputFormat::fastq)
       continue;
     options.style.printed = Printed::nothing;
-    ASSERT_EQ(Grep(PatternList(patterns), options).run(files_at({path})), std::ranges::count(expected, '\n'))
+    ASSERT_EQ(Grep(PatternList(patterns), options).run(Files::at({path})), std::ranges::count(expected, '\n'))
         << "seed " << seed;
   }
   EXPECT_GT(printed, 1000U);
@@ -157,8 +159,39 @@ TEST(Grep, SkipsTheRestOfASelectedLine) {
   const Folder folder;
   const std::string path = folder.write("text", std::string(8 * kMiB, 'a') + "\nb\n");
   const Grep grep({"a", "aa"}, {.search = {.resources = {.device = "cpu"}}, .style = {.printed = Printed::nothing}});
-  EXPECT_EQ(grep.run(files_at({path})), 1U);
+  EXPECT_EQ(grep.run(Files::at({path})), 1U);
   EXPECT_LT(grep.usage().devices.at(0).bytes, kMiB);
+}
+
+TEST(Grep, HoldsTheMatchesOfFewLinesAtOnce) {
+  const Folder folder;
+  std::string content;
+  while (content.size() < 2 * kMiB) content += "aaaaaaa\n";
+  const Grep grep(PatternList(std::vector<std::string>(1000, "a")),
+                  {.search = {.resources = {.device = "cpu", .max_memory = 16 * kMiB}},
+                   .style = {.printed = Printed::matches},
+                   .may_map_files = true});
+  EXPECT_EQ(printed_by(grep, folder.write("text", content)).size(), content.size() / 8 * 14);
+}
+
+// Another worker is waiting for the pipe's next line by then.
+TEST(Grep, StopsWhileAPipeIsIdle) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const Descriptor reader(ends[0]);
+  const Descriptor writer(ends[1]);
+  const auto send = [&](std::string_view text) { return write(writer.get(), text.data(), text.size()) > 0; };
+  ASSERT_TRUE(send("a fox\n"));
+  Files files = Files::at({formatted("/dev/fd/{}", reader.get())});
+  files.finished = [](const FileResult& /*result*/) { return false; };
+  const Grep grep({"needle"}, {.search = {.resources = {.device = "cpu", .threads = 3}},
+                               .max_count = 1,
+                               .style = {.printed = Printed::nothing}});
+  const std::jthread later([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    send("needle\n");
+  });
+  EXPECT_EQ(grep.run(files), 1U);
 }
 
 TEST(Grep, ReportsAMappedFileThatShrinks) {
@@ -171,7 +204,7 @@ TEST(Grep, ReportsAMappedFileThatShrinks) {
                     {.search = {.resources = {.device = "cpu", .threads = 1}, .overrides = {.chunk_size = 4096}},
                      .may_map_files = true});
     EXPECT_TRUE(is_refused(ErrorKind::input, "became shorter", [&] {
-      grep.run(files_at({path}), [&](std::string_view text) {
+      grep.run(Files::at({path}), [&](std::string_view text) {
         std::filesystem::resize_file(path, size);
         return text.ends_with("a fox\n");
       });
@@ -186,7 +219,7 @@ TEST(Grep, RefusesWhatItCannotDo) {
     const Grep grep({"b"},
                     {.search = {.resources = {.device = "cpu", .max_memory = 16 * kMiB}}, .may_map_files = may_map});
     EXPECT_TRUE(
-        is_refused(ErrorKind::memory, "text: a line or record is longer than", [&] { grep.run(files_at({path})); }));
+        is_refused(ErrorKind::memory, "text: a line or record is longer than", [&] { grep.run(Files::at({path})); }));
   }
   EXPECT_TRUE(is_refused(ErrorKind::request, "no PAM", [] { Grep({"ACGT"}, {.search = {.pam = "NGG"}}); }));
   EXPECT_TRUE(is_refused(ErrorKind::request, "reads lines", [] { Grep({"a"}, {.format = InputFormat::pcap}); }));

@@ -36,16 +36,32 @@ TEST(Tables, KeepWhatOnlyLooksLikeStructure) {
             "sequence=sequence;a,b=a,b;c;d=c;d;\"big\" fox=\"big\" fox;");
   EXPECT_EQ(table_of("name,pattern,\nx,sequence,note\n"), "x=sequence;");
   EXPECT_EQ(table_of("SÉQ,seq\na,b\n", {.column = "séq"}, "p.txt"), "a=a;");
+  EXPECT_EQ(table_of(",pattern\n0,sequence\n1,fox\n"), "sequence=sequence;fox=fox;");
   EXPECT_EQ(table_of(""), "");
 }
 
-TEST(Tables, WarnOfRowsWithoutAPattern) {
-  std::vector<std::string> warnings;
-  EXPECT_EQ(table_of("name,seq\n,\nPool 1,\na,AC\nPool 2,\n",
-                     {.warn = [&](const std::string& text) { warnings.push_back(text); }}),
-            "a=AC;");
-  ASSERT_EQ(warnings.size(), 1U);
-  EXPECT_TRUE(warnings[0].ends_with("line 3: rows without a pattern are skipped"));
+TEST(Tables, AreDecodedALineAtATime) { EXPECT_EQ(table_of("pattern\né\n\xE8\n"), "é=é;è=è;"); }
+
+TEST(Tables, WarnOfWhatMayBeMisread) {
+  struct Doubt {
+    const char* content;
+    Alphabet alphabet;
+    const char* patterns;
+    const char* warning;  // The only one.
+  };
+  for (const Doubt& doubt : std::initializer_list<Doubt>{
+           {"name,seq\n,\nPool 1,\na,AC\nPool 2,\n", Alphabet::dna, "a=AC;", "line 3: rows without a pattern"},
+           {"n,word\n1,fox\n2,pattern\n3,owl\n", Alphabet::bytes, "owl=owl;",
+            "line 3: this row is taken for the header"},
+           {"pattern\n\"a\nb\"\n", Alphabet::bytes, "a\nb=a\nb;", "line 2: this pattern spans lines"},
+           {"id,seq\na,ACG TAC GTA\nb,NA\n", Alphabet::dna, "a=ACGTACGTA;b=NA;",
+            "line 3: this sequence is far shorter"}}) {
+    std::vector<std::string> warnings;
+    const auto warn = [&](const std::string& text) { warnings.push_back(text); };
+    EXPECT_EQ(table_of(doubt.content, {.alphabet = doubt.alphabet, .warn = warn}), doubt.patterns);
+    ASSERT_EQ(warnings.size(), 1U);
+    EXPECT_NE(warnings[0].find(doubt.warning), std::string::npos) << warnings[0];
+  }
 }
 
 TEST(Tables, NameTheirFaults) {

@@ -85,7 +85,8 @@ class Grep {
   Grep& operator=(const Grep&) = default;
   ~Grep() = default;
 
-  /// Hands what is printed to a sink like a `Searcher`'s, and returns the number of records selected.
+  /// Hands what is printed to a sink like a `Searcher`'s, and returns the number of records selected in the
+  /// files that were finished without an error.
   // NOLINTNEXTLINE(modernize-use-nodiscard): the sink may be all that is wanted.
   std::uint64_t run(const Files& files, const std::function<bool(std::string_view)>& sink = {}) const;
 

@@ -46,7 +46,7 @@ struct PatternFileOptions {
   BlankLines blank_lines = BlankLines::skipped;
   /// For lines: takes the bytes as they are stored, so that only an LF ends a pattern, and every line is one.
   bool verbatim = false;
-  /// Hears of the first line that is skipped though it may have been meant, such as a row without a pattern.
+  /// Hears of what may not be read as it was meant, such as a row without a pattern; once for each kind.
   std::function<void(const std::string&)> warn{};
 };
 

@@ -95,13 +95,18 @@ class File {
 struct FileResult {
   std::string_view path;
   std::uint64_t count = 0;       ///< Of its hits, or of the records that a `Grep` selected.
-  bool is_binary = false;        ///< To a `Grep`, which has then printed nothing of it.
+  bool is_binary = false;        ///< To a `Grep`, which then prints no more of it.
   const Error* error = nullptr;  ///< Why it was not read to its end. `count` and `count_by_pattern` then leave it out.
 };
 
-/// Files that are opened, decompressed and searched in parallel, and whose hits come file by file.
+/// Files that are opened, decompressed and searched in parallel, and whose hits come file by file. A hit does not
+/// name its file: the callbacks come between the files' hits, and their counts split the array of `find_all`.
 struct Files {
-  /// The next path, or nothing after the last. It is called one call at a time, ahead of the others and beside them.
+  /// These paths, for one search.
+  static Files at(std::vector<std::string> paths, FileOptions options = {});
+
+  /// The next path, or nothing after the last. It is called one call at a time, well ahead of the other callbacks and
+  /// beside them. The search waits for it, so it must not wait for the search.
   std::function<std::optional<std::string>()> next_path{};
   FileOptions options{};
   /// One that is open already, and comes before the paths.

@@ -50,10 +50,12 @@ std::string why_not_dna(std::string_view pattern) {
   if (to_upper(*bad) == 'I' &&
       std::ranges::all_of(pattern, [](char c) { return bases_of(c) != 0 || to_upper(c) == 'I'; }))
     advice = "for inosine write N, and for text that is not DNA give --alphabet bytes";
+  if (pattern.starts_with("5'") || pattern.find_first_of("/*") != std::string_view::npos)
+    advice = "give the bases alone, without 5' and 3' or modifications";
   if (pattern.find(".fa") != std::string_view::npos || pattern.ends_with(".txt"))
     advice = "a file of patterns goes after -f";
   if (pattern.find_first_of(" \t,;") != std::string_view::npos)
-    advice = "give each sequence alone, without spaces or columns";
+    advice = "give each sequence alone, without spaces or columns, or for a table give --patterns-as table";
   if (pattern.front() == '>') advice = "for a FASTA file give --patterns-as fasta";
   const std::string_view rest(bad, pattern.end());
   return formatted("has {}, which is not an IUPAC nucleotide letter; {}",

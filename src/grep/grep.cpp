@@ -1,6 +1,7 @@
 // The public Grep: a pipeline whose chunks are whole records, and whose workers are sieves.
 #include "warpmatch/grep.hpp"
 
+#include "grep/duplicates.hpp"
 #include "grep/grep_output.hpp"
 #include "grep/sieve.hpp"
 #include "io/record_source.hpp"
@@ -31,7 +32,7 @@ std::optional<grep::RecordSet> take_as_set(PatternList& patterns, const GrepOpti
 class Grep::Impl {
  public:
   Impl(std::optional<grep::RecordSet> set, PatternList patterns, const GrepOptions& options)
-      : query(std::move(patterns), for_selecting(options), ShortPatterns::kept),
+      : query(grep::without_duplicates(std::move(patterns)), for_selecting(options), ShortPatterns::kept),
         rules(options, query.plan, std::move(set)) {}
 
   [[nodiscard]] std::unique_ptr<ChunkSource> source_of(File& file) const {
@@ -64,9 +65,9 @@ Grep::Grep(PatternList patterns, const GrepOptions& options) {
 
 std::uint64_t Grep::run(const Files& files, const std::function<bool(std::string_view)>& sink) const {
   PreparedQuery& query = impl_->query;
-  Files told = files;
-  if (told.options.format == InputFormat::automatic) told.options.format = impl_->rules.options.format;
-  Readings readings(told, [this](File& file) { return impl_->source_of(file); });
+  FileOptions options = files.options;
+  if (options.format == InputFormat::automatic) options.format = impl_->rules.options.format;
+  Readings readings(files, std::move(options), [this](File& file) { return impl_->source_of(file); });
   grep::GrepOutput output(impl_->rules, query.plan.budget, sink);
   const auto work = [this](Pipeline& pipeline, unsigned index) { grep::Sieve(pipeline, index, impl_->rules).run(); };
   query.run({query.plan, query.sizes, query.gpus, readings, output, {}, work});

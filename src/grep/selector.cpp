@@ -5,8 +5,6 @@
 namespace warpmatch::grep {
 namespace {
 
-constexpr std::size_t kBytesPerMatch = 64;  // With the room to grow, or to print it.
-
 bool begins_with_word(std::string_view text) {
   if (text.empty()) return false;
   if (const auto byte = static_cast<u8>(text.front()); byte < 0x80) return is_word_character(byte);

@@ -19,6 +19,8 @@ namespace warpmatch::grep {
 
 class Selector {
  public:
+  static constexpr std::size_t kBytesPerMatch = 64;  // With the room to grow, or to print it.
+
   Selector(const Plan& plan, const Rules& rules) : plan_(plan), rules_(rules), aligner_(plan) {}
 
   // Whether a scan could add anything to what `finish` finds by itself.

@@ -1,6 +1,7 @@
 #include "grep/sieve.hpp"
 
 #include "grep/printer.hpp"
+#include "io/mapped_lines.hpp"
 #include "plan/tuning.hpp"
 
 namespace warpmatch::grep {
@@ -24,7 +25,7 @@ void Sieve::run() {
     chunk_.sequence = Slot::kNoSequence;
     try {
       slot_.begin(reading);
-      const bool has_chunk = reading->source->next(chunk_, pipeline_.chunk_size(slot_.is_on_gpu()), slot_);
+      const bool has_chunk = reading->source->next(chunk_, chunk_size(*reading), slot_);
       if (!has_chunk || chunk_.last) courier_.retire(*reading);
       if (!has_chunk) continue;
       if (index_ == 0) pipeline_.recruit(*reading, chunk_, slot_.is_on_gpu());
@@ -37,6 +38,14 @@ void Sieve::run() {
     }
     if (!courier_.push_last(reading, chunk_, parcel_, error)) return;
   }
+}
+
+// Every byte may be a match, and all that a chunk has are held at once.
+std::size_t Sieve::chunk_size(const Reading& reading) const {
+  const std::size_t usual = pipeline_.chunk_size(slot_.is_on_gpu());
+  const std::uint64_t per_byte = 2 * io::kMappedChunkFactor * Selector::kBytesPerMatch * pipeline_.workers();
+  if (job_.plan.budget.allows(per_byte * std::min<std::uint64_t>(usual, reading.size.value_or(usual)))) return usual;
+  return std::min<std::uint64_t>(usual, std::max<std::uint64_t>(job_.plan.budget.limit() / per_byte, kKiB));
 }
 
 bool Sieve::sift(const std::shared_ptr<Reading>& reading) {

@@ -14,6 +14,7 @@ class Sieve {
   void run();
 
  private:
+  [[nodiscard]] std::size_t chunk_size(const Reading& reading) const;
   // These are false once the search has ended.
   bool sift(const std::shared_ptr<Reading>& reading);
   bool hand_in_part(const std::shared_ptr<Reading>& reading);

@@ -18,7 +18,8 @@ namespace warpmatch::io {
 struct Claim {
   std::size_t size = 0;
   bool is_last = false;
-  std::function<void()> fill{};  // Writes them, if that is still to do. It may run beside other calls.
+  // Writes them, if that is still to do. It may run beside other calls. If it throws, it has said what is left.
+  std::function<void(std::span<char>& unfilled)> fill{};
 };
 
 class ByteStream {

@@ -36,12 +36,16 @@ FileStream::FileStream(const std::string& path)
   if (S_ISFIFO(status.st_mode)) fcntl(file_.get(), F_SETPIPE_SZ, kPipeBytes);
   if (S_ISREG(status.st_mode)) {
     size_ = static_cast<std::uint64_t>(status.st_size);
-    if (is_standard_input_) position_ = static_cast<std::uint64_t>(std::max<off_t>(lseek(file_.get(), 0, SEEK_CUR), 0));
+    // It is read at offsets, so that `leave_at` can move it at any time.
+    if (is_standard_input_) {
+      position_ = static_cast<std::uint64_t>(std::max<off_t>(lseek(file_.get(), 0, SEEK_CUR), 0));
+      is_read_at_offsets_ = status.st_size > 0 && lseek(file_.get(), 0, SEEK_END) >= 0;
+    }
   }
 }
 
-FileStream::~FileStream() {
-  if (left_at_) lseek(file_.get(), static_cast<off_t>(*left_at_), SEEK_SET);
+void FileStream::leave_at(std::uint64_t offset) const {
+  if (is_read_at_offsets_) lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET);
 }
 
 void FileStream::close() {
@@ -56,7 +60,8 @@ bool FileStream::can_be_read_early(const std::string& path) {
 std::size_t FileStream::read(std::span<char> out) {
   while (!cancelled_) {
     if (!wait_for_input(kCancelCheckMilliseconds)) continue;
-    const ssize_t size = ::read(file_.get(), out.data(), out.size());
+    const ssize_t size = is_read_at_offsets_ ? pread(file_.get(), out.data(), out.size(), static_cast<off_t>(position_))
+                                             : ::read(file_.get(), out.data(), out.size());
     if (size >= 0) {
       position_ += static_cast<std::uint64_t>(size);
       return static_cast<std::size_t>(size);
@@ -69,10 +74,11 @@ std::size_t FileStream::read(std::span<char> out) {
 Claim FileStream::claim(std::span<char> out) {
   const std::uint64_t left = remaining().value_or(0);
   if (!is_claimed_ && left < kLeastClaimedBytes) return ByteStream::claim(out);
-  if (!std::exchange(is_claimed_, true)) lseek(file_.get(), 0, SEEK_END);
+  is_claimed_ = true;
   out = out.first(std::min<std::uint64_t>(out.size(), left));
   const std::uint64_t offset = std::exchange(position_, position_ + out.size());
-  return {out.size(), out.size() == left, [this, offset, out] { read_at(offset, out); }};
+  return {out.size(), out.size() == left,
+          [this, offset, out](std::span<char>& unfilled) { read_at(offset, unfilled = out); }};
 }
 
 bool FileStream::is_ready() const { return wait_for_input(kSlowPipeMilliseconds); }
@@ -82,7 +88,7 @@ std::optional<std::uint64_t> FileStream::remaining() const {
   return size_ && *size_ >= position_ ? std::optional(*size_ - position_) : std::nullopt;
 }
 
-void FileStream::read_at(std::uint64_t offset, std::span<char> out) const {
+void FileStream::read_at(std::uint64_t offset, std::span<char>& out) const {
   while (!out.empty()) {
     const ssize_t size = pread(file_.get(), out.data(), out.size(), static_cast<off_t>(offset));
     if (size == 0) fail_as_shrunk();

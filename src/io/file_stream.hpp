@@ -14,9 +14,6 @@ class FileStream final : public ByteStream {
  public:
   // `-` is standard input.
   explicit FileStream(const std::string& path);
-  FileStream(const FileStream&) = delete;
-  FileStream& operator=(const FileStream&) = delete;
-  ~FileStream() override;
 
   // Whether opening and reading it keeps nobody waiting, and takes nothing from another reader.
   static bool can_be_read_early(const std::string& path);
@@ -33,8 +30,8 @@ class FileStream final : public ByteStream {
   [[nodiscard]] std::uint64_t position() const { return position_; }
   [[nodiscard]] FileIdentity identity() const { return identity_; }
   [[nodiscard]] int descriptor() const { return file_.get(); }
-  // Where a regular file stands once it is closed, for whoever shares standard input.
-  void leave_at(std::uint64_t offset) { left_at_ = offset; }
+  // Where standard input stands for its next reader, if it is a regular file. Otherwise that is at its end.
+  void leave_at(std::uint64_t offset) const;
   // For when nothing more will be read. Standard input stays open, for `leave_at`.
   void close();
   [[noreturn]] void fail_as_shrunk() const;
@@ -42,7 +39,8 @@ class FileStream final : public ByteStream {
   void cancel() { cancelled_ = true; }
 
  private:
-  void read_at(std::uint64_t offset, std::span<char> out) const;
+  // Shortens `out` by what it has filled.
+  void read_at(std::uint64_t offset, std::span<char>& out) const;
   [[nodiscard]] bool wait_for_input(int milliseconds) const;
   [[noreturn]] void fail_with(int error_number) const;
 
@@ -52,8 +50,8 @@ class FileStream final : public ByteStream {
   FileIdentity identity_;
   std::optional<std::uint64_t> size_;
   std::uint64_t position_ = 0;
-  std::optional<std::uint64_t> left_at_;
-  bool is_claimed_ = false;  // It is read at offsets.
+  bool is_read_at_offsets_ = false;
+  bool is_claimed_ = false;
   std::atomic<bool> cancelled_ = false;
 };
 

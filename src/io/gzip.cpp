@@ -52,7 +52,10 @@ class GzipStream final : public Decoder {
       was_empty_ = length == 0;
     }
     if (blocks->sizes.empty()) return ByteStream::claim(out);
-    return {produce(size, !input_.empty()), false, [this, blocks, out] { inflate_blocks(*blocks, out.data()); }};
+    return {produce(size, !input_.empty()), false,
+            [this, blocks, claimed = out.first(size)](std::span<char>& unfilled) {
+              inflate_blocks(*blocks, unfilled = claimed);
+            }};
   }
 
  private:
@@ -69,20 +72,20 @@ class GzipStream final : public Decoder {
     return size > kBgzipHeaderBytes + kGzipTrailerBytes && fetch(size) ? input_.substr(0, size) : ""sv;
   }
 
-  void inflate_blocks(const Blocks& blocks, char* out) const {
+  void inflate_blocks(const Blocks& blocks, std::span<char>& out) const {
     const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater) throw std::bad_alloc();
     const char* packed = blocks.packed.view().data();
     for (const auto& [packed_size, size] : blocks.sizes) {
       std::size_t used = 0;
-      if (libdeflate_gzip_decompress_ex(inflater.get(), packed, packed_size, out, size, &used, nullptr) !=
+      if (libdeflate_gzip_decompress_ex(inflater.get(), packed, packed_size, out.data(), size, &used, nullptr) !=
               LIBDEFLATE_SUCCESS ||
           used != packed_size) {
         fail_damaged("a block cannot be decoded, or its checksum is wrong");
       }
       packed += packed_size;
-      out += size;
+      out = out.subspan(size);
     }
   }
 

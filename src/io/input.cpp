@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/formatted.hpp"
 #include "io/decoder.hpp"
+#include "io/json_lines.hpp"
 #include "io/sniff.hpp"
 
 namespace warpmatch {
@@ -99,12 +100,18 @@ void check_sequences(const io::Input& input, bool is_guessed) {
 
 // A missing field is an empty record, so a mistyped name would find nothing in silence.
 void check_field(io::Input& input) {
-  const std::string_view head = input.stream->head();
-  const std::string_view lines = input.stream->ended() ? head : head.substr(0, last_line_start(head));
-  const bool needs_no_escapes = escape(input.field) == input.field && find_non_ascii(input.field) == input.field.size();
-  if (trim(lines).starts_with('{') && needs_no_escapes && head.find('"' + input.field + '"') == std::string_view::npos)
-    input.warnings.push_back(formatted("{}: its first lines have no field {}; name the one to search with --field",
-                                       input.file->name(), quote(input.field)));
+  constexpr std::size_t kLongestChecked = 16 * kMiB;
+  io::PeekStream& stream = *input.stream;
+  for (std::size_t seen = 0;
+       !stream.ended() && seen < kLongestChecked && stream.head().find('\n', seen) == std::string_view::npos;) {
+    seen = stream.head().size();
+    stream.peek(seen + 1);
+  }
+  const std::string_view head = stream.head();
+  if (io::JsonLines::lack(stream.ended() ? head : head.substr(0, last_line_start(head)), input.field))
+    input.warnings.push_back(
+        formatted("{}: its first lines have no field {}; name a key of the outermost object with --field",
+                  input.file->name(), quote(input.field)));
 }
 
 }  // namespace
@@ -139,6 +146,13 @@ File::File(const std::string& path, const FileOptions& options)
 File::File(File&& other) noexcept = default;
 File& File::operator=(File&& other) noexcept = default;
 File::~File() = default;
+
+Files Files::at(std::vector<std::string> paths, FileOptions options) {
+  auto next_path = [paths = std::move(paths), next = std::size_t{0}]() mutable {
+    return next < paths.size() ? std::optional(paths[next++]) : std::nullopt;
+  };
+  return {.next_path = std::move(next_path), .options = std::move(options)};
+}
 
 const std::string& File::path() const { return io::Input::of(*this).path; }
 bool File::empty() const { return io::Input::of(*this).is_empty; }

@@ -47,6 +47,8 @@ class JsonLines::LineParser {
   struct Result {
     std::string_view text;  // Lasts until the next call.
     std::string fault{};
+    bool is_object = false;
+    bool has_field = false;
   };
 
   explicit LineParser(const MemoryBudget& budget) : budget_(budget) {
@@ -65,10 +67,10 @@ class JsonLines::LineParser {
     if (error == simdjson::SUCCESS) error = document_.root().get(object);
     if (error != simdjson::SUCCESS) return {{}, std::string(describe_fault(error))};
 
-    Result result;
+    Result result{.text = {}, .is_object = true};
     for (const auto [key, value] : object) {
       if (key != field) continue;
-      result = {};
+      result = {.text = {}, .is_object = true, .has_field = true};
       if (!value.is_null() && value.get(result.text) != simdjson::SUCCESS)
         result.fault = formatted("the field {} is not a string", quote(field));
     }
@@ -103,6 +105,18 @@ JsonLines::JsonLines(std::string field, std::string file_name, const MemoryBudge
 
 JsonLines::~JsonLines() = default;
 
+bool JsonLines::lack(std::string_view lines, std::string_view field) {
+  const MemoryBudget budget(kMaxJsonLine);
+  LineParser parser(budget);
+  bool has_object = false;
+  while (!lines.empty()) {
+    const LineParser::Result read = parser.read(take_line(lines), field);
+    if (read.has_field) return false;
+    has_object = has_object || read.is_object;
+  }
+  return has_object;
+}
+
 std::exception_ptr JsonLines::decode(Chunk& chunk) {
   std::unique_lock lock(mutex_);
   if (idle_.empty()) idle_.push_back(std::make_unique<LineParser>(budget_));
@@ -118,14 +132,15 @@ std::exception_ptr JsonLines::decode(Chunk& chunk) {
   std::exception_ptr damage;
   for (std::string_view rest = stored.bytes; !rest.empty() && !damage;) {
     const std::size_t start = stored.bytes.size() - rest.size();
-    const auto [field, fault] = parser->read(take_line(rest), field_);
-    if (fault.empty()) {
+    const LineParser::Result read = parser->read(take_line(rest), field_);
+    if (read.fault.empty()) {
       stored.starts.push_back(start);
       chunk.own_starts.push_back(static_cast<std::int64_t>(text.size()));
-      text.append(field);
+      text.append(read.text);
     } else {
       const std::uint64_t line = stored.first_line + stored.starts.size() + 1;
-      damage = std::make_exception_ptr(Error(ErrorKind::input, formatted("{}: line {}: {}", file_name_, line, fault)));
+      damage =
+          std::make_exception_ptr(Error(ErrorKind::input, formatted("{}: line {}: {}", file_name_, line, read.fault)));
       stored.bytes = stored.bytes.substr(0, start);
     }
   }

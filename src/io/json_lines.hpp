@@ -19,6 +19,9 @@ class JsonLines {
   JsonLines& operator=(const JsonLines&) = delete;
   ~JsonLines();
 
+  // Whether some of the lines are objects, and none has the field.
+  static bool lack(std::string_view lines, std::string_view field);
+
   // Makes a chunk of whole lines one of their fields. It then ends before the first line that is wrong, whose error is
   // returned. Many threads may call it at once.
   std::exception_ptr decode(Chunk& chunk);

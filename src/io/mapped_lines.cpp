@@ -11,7 +11,6 @@ namespace warpmatch::io {
 namespace {
 
 constexpr std::size_t kLeastMapped = kMiB;
-constexpr std::size_t kMappedChunkFactor = 4;  // Threads that fault pages of one page table would wait for each other.
 constexpr std::size_t kMappedBehind = 64 * kMiB;
 constexpr std::size_t kUnmappedAtOnce = 16 * kMiB;
 
@@ -23,7 +22,6 @@ class MappedLines final : public ChunkSource {
         mapping_(std::move(mapping)),
         text_(mapping_->bytes().substr(input.text_begin)) {
     input.take_stream();
-    file_->leave_at(mapping_->bytes().size());
   }
 
   bool next(Chunk& chunk, std::size_t bytes, Staging& /*staging*/) override {

@@ -63,23 +63,26 @@ void check_dna(std::string_view pattern, std::string_view name, const io::Input&
   }
 }
 
-// Tells of the first line that is skipped.
-class SkipWarning {
+// Tells of the first line with each kind of doubt.
+class Doubts {
  public:
-  SkipWarning(const io::Input& input, const PatternFileOptions& options) : input_(input), warn_(options.warn) {}
+  Doubts(const io::Input& input, const PatternFileOptions& options) : input_(input), warn_(options.warn) {}
 
   void operator()(std::size_t line, std::string_view what) {
-    if (warn_) std::exchange(warn_, {})(formatted("{}: line {}: {} are skipped", input_.file->name(), line, what));
+    if (!warn_ || std::ranges::count(told_, what) > 0) return;
+    told_.emplace_back(what);
+    warn_(formatted("{}: line {}: {}", input_.file->name(), line, what));
   }
 
  private:
   const io::Input& input_;
-  std::function<void(const std::string&)> warn_;
+  const std::function<void(const std::string&)>& warn_;
+  std::vector<std::string> told_;
 };
 
 void read_lines(std::string_view text, const io::Input& input, const PatternFileOptions& options,
                 PatternList& patterns) {
-  SkipWarning warn(input, options);
+  Doubts warn(input, options);
   for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = options.verbatim ? take_stored_line(text) : take_pattern_line(text);
     if (options.alphabet == Alphabet::dna) {
@@ -89,18 +92,32 @@ void read_lines(std::string_view text, const io::Input& input, const PatternFile
     if (!line.empty() || options.blank_lines == BlankLines::kept || options.verbatim) {
       patterns.add(line);
     } else if (options.blank_lines == BlankLines::warned_of) {
-      warn(number, "blank lines, which would match everything,");
+      warn(number, "blank lines, which would match everything, are skipped");
     }
   }
 }
 
 void read_column(std::string text, const io::Input& input, const PatternFileOptions& options, PatternList& patterns) {
-  SkipWarning warn(input, options);
-  io::read_table(std::move(text), input, options.column, [&](const io::TableRow& row) {
-    if (row.cell.empty()) return warn(row.line, "rows without a pattern");
-    if (options.alphabet == Alphabet::dna) check_dna(row.cell, row.name.empty() ? row.cell : row.name, input, row.line);
-    patterns.add(row.cell, row.name);
-  });
+  Doubts warn(input, options);
+  const bool is_dna = options.alphabet == Alphabet::dna;
+  std::pair<std::size_t, std::size_t> shortest{kMaxPatternBytes, 0};  // And its line.
+  std::size_t longest = 0;
+  const auto add = [&](const io::TableRow& row) {
+    if (row.cell.empty()) return warn(row.line, "rows without a pattern are skipped");
+    std::string pattern(row.cell);
+    if (is_dna) {
+      std::erase_if(pattern, is_space);  // Vendors write bases in threes.
+      check_dna(pattern, row.name.empty() ? row.cell : row.name, input, row.line);
+    }
+    if (pattern.find('\n') != std::string::npos) warn(row.line, "this pattern spans lines; is a quote out of place?");
+    shortest = std::min(shortest, {pattern.size(), row.line});
+    longest = std::max(longest, pattern.size());
+    patterns.add(pattern, row.name);
+  };
+  io::read_table(std::move(text), input, options.column, add, std::ref(warn));
+  // NA and TBD are IUPAC letters.
+  if (is_dna && shortest.first <= longest / 4)
+    warn(shortest.second, "this sequence is far shorter than the others; is it a note or a placeholder?");
 }
 
 // Wireshark and hexdump set an offset apart by two spaces, and xxd by a colon and one.

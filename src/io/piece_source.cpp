@@ -31,12 +31,12 @@ bool PieceSource::next(Chunk& chunk, std::size_t bytes, Staging& staging) {
   }
   chunk.sequence = sequence_++;
   std::shared_ptr<Open> open = open_;
-  const Claim claim = claim_piece(*open->stream, out, chunk);
+  Claim claim = claim_piece(*open->stream, out, chunk);
   if (chunk.last) open_.reset();
   --readers_;
   lock.unlock();
   try {
-    if (claim.fill) claim.fill();
+    if (claim.fill) fill(claim, chunk);
     open.reset();
     chunk.input_bytes = claim.size;
     make_chunk({out.first(claim.size), claim.is_last, file_->name(), parse_turnstile_, chunk.sequence}, chunk);
@@ -69,6 +69,17 @@ Claim PieceSource::claim_piece(PeekStream& stream, std::span<char> out, Chunk& c
   chunk.last = claim.is_last || chunk.damage;
   if (chunk.last) ended_ = true;
   return claim;
+}
+
+// What comes before damage is kept, so that it does not matter where chunks are cut.
+void PieceSource::fill(Claim& claim, Chunk& chunk) {
+  std::span<char> unfilled;
+  try {
+    claim.fill(unfilled);
+  } catch (const Error&) {
+    claim = {.size = claim.size - unfilled.size()};
+    end_with(chunk, std::current_exception());
+  }
 }
 
 Parsed PieceSource::parse(Parser& parser, const Piece& piece, Chunk& chunk) {

@@ -60,6 +60,7 @@ class PieceSource : public ChunkSource {
 
   // Returns the size of all that it has claimed, and the `fill` of the last part.
   Claim claim_piece(PeekStream& stream, std::span<char> out, Chunk& chunk);
+  void fill(Claim& claim, Chunk& chunk);
   void stop_from(std::uint64_t sequence);
 
   const std::shared_ptr<FileStream> file_;

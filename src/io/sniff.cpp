@@ -25,7 +25,6 @@ constexpr std::string_view kOtherCapture =
     "this is a kind of capture that cannot be read; convert it with `editcap -F pcapng`";
 constexpr std::string_view kUtf32 = "UTF-32 is not supported; convert it with `iconv -f UTF-32 -t UTF-8`";
 constexpr std::string_view kZstdMagic = "\x28\xB5\x2F\xFD";
-constexpr std::string_view kSkippableMagic = "\x50\x2A\x4D\x18";  // Of the frame that pzstd writes first.
 constexpr std::string_view kCram = "this is a CRAM file; convert it with `samtools fastq`";
 
 constexpr std::array kCompressions{
@@ -153,6 +152,11 @@ bool looks_like_fastq(std::string_view text, bool is_whole_file) {
   return !is_whole_file && census.letters == kAlphabetLetters && census.is_dna();  // One long read.
 }
 
+// As a skippable frame of zstd does, such as the one that pzstd writes first. Its magic has four free bits.
+bool begins_as_skippable(std::string_view head) {
+  return !head.empty() && (head.front() & 0xF0) == 0x50 && "\x2A\x4D\x18"sv.starts_with(head.substr(1, 3));
+}
+
 }  // namespace
 
 std::string extension_of(std::string_view path) {
@@ -168,22 +172,24 @@ bool is_fasta_extension(std::string_view extension) {
 }
 
 std::string_view peek_signature(PeekStream& stream) {
-  constexpr std::array kOthers{Signature{kGzipMagic, {}},      Signature{kZstdMagic, {}},
-                               Signature{kSkippableMagic, {}}, Signature{kByteOrderMark, {}},
-                               Signature{"\xFE\xFF"sv, {}},    Signature{"BZh91AY&SY"sv, {}}};
+  constexpr std::array kOthers{Signature{kGzipMagic, {}}, Signature{kZstdMagic, {}}, Signature{kByteOrderMark, {}},
+                               Signature{"\xFE\xFF"sv, {}}, Signature{"BZh91AY&SY"sv, {}}};
   const auto may_become = [&](const Signature& signature) {
     return stream.head().size() < signature.magic.size() && signature.magic.starts_with(stream.head());
   };
   stream.peek_ready(kBinarySample);
   while (!stream.ended() &&
-         (std::ranges::any_of(kOthers, may_become) || std::ranges::any_of(kCompressions, may_become) ||
+         ((stream.head().size() < kZstdMagic.size() && begins_as_skippable(stream.head())) ||
+          std::ranges::any_of(kOthers, may_become) || std::ranges::any_of(kCompressions, may_become) ||
           std::ranges::any_of(kEncodings, may_become))) {
     stream.peek(stream.head().size() + 1);
   }
   return stream.head();
 }
 
-bool is_zstd(std::string_view head) { return head.starts_with(kZstdMagic) || head.starts_with(kSkippableMagic); }
+bool is_zstd(std::string_view head) {
+  return head.starts_with(kZstdMagic) || (head.size() >= kZstdMagic.size() && begins_as_skippable(head));
+}
 
 std::string_view peek_first_line(PeekStream& stream) {
   while (!stream.ended() && stream.head().size() < kFormatSample &&
@@ -218,16 +224,20 @@ std::string_view unsupported_container(std::string_view head) {
 std::string_view unsupported_encoding(std::string_view head) { return advice_for(head, kEncodings); }
 
 bool looks_like_utf16(std::string_view head) {
-  // Without a mark, ASCII in UTF-16 shows as a NUL beside every character.
+  // Without a mark, text shows as units from the alphabets up to Arabic, some of them ASCII and so half NUL.
   constexpr std::size_t kProbe = 16;
   const std::string_view probe = head.substr(0, kProbe);
-  for (std::size_t parity = 0; parity < 2 && probe.size() >= 4; ++parity) {
-    bool alternates = true;
-    for (std::size_t at = 0; at < probe.size(); ++at) {
-      const char c = probe[at];
-      alternates = alternates && (at % 2 == parity ? c == '\0' : is_space(c) || (c >= ' ' && c <= '~'));
+  for (std::size_t high = 0; high < 2 && probe.size() >= 4; ++high) {
+    bool is_text = true;
+    bool has_ascii = false;
+    for (std::size_t at = 0; at + 1 < probe.size(); at += 2) {
+      const int unit =
+          (static_cast<std::uint8_t>(probe[at + high]) << 8) | static_cast<std::uint8_t>(probe[at + 1 - high]);
+      const bool is_ascii = unit <= '~' && (unit >= ' ' || is_space(static_cast<char>(unit)));
+      is_text = is_text && (is_ascii || (unit >= 0xA0 && unit < 0x700));
+      has_ascii = has_ascii || is_ascii;
     }
-    if (alternates) return true;
+    if (is_text && has_ascii) return true;
   }
   return false;
 }

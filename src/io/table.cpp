@@ -14,6 +14,8 @@ namespace warpmatch::io {
 namespace {
 
 constexpr std::size_t kSampledRows = 100;
+constexpr std::array<std::string_view, 3> kPatternHeadings{"pattern", "sequence", "seq"};
+constexpr std::array<std::string_view, 2> kNameHeadings{"name", "id"};
 
 using Cells = std::vector<std::string>;
 
@@ -25,6 +27,16 @@ std::string from_windows_1252(std::string_view text) {
     std::array<char, kLongestCodePoint> bytes{};
     converted.append(bytes.data(),
                      write_utf8(bytes.data(), code - 0x80U < kFrom128.size() ? kFrom128[code - 0x80U] : code));
+  }
+  return converted;
+}
+
+// A line at a time, since rows may have been added by another program.
+std::string as_utf8(std::string_view text) {
+  std::string converted;
+  while (!text.empty()) {
+    const std::string_view line = take_stored_line(text);
+    converted.append(is_valid_utf8(line) ? std::string(line) : from_windows_1252(line)) += '\n';
   }
   return converted;
 }
@@ -133,7 +145,8 @@ struct Shape {
   RowReader body;
   Cells header{};  // Else the row that is most like one.
   bool has_header = false;
-  std::size_t rows_as_wide = 0;  // Of a header with several columns.
+  std::size_t fullest_above = 0;  // The most cells that a row above the header fills.
+  std::size_t rows_as_wide = 0;   // Of a header with several columns.
 
   [[nodiscard]] auto merit() const { return std::tuple(has_header, rows_as_wide, count_filled(header)); }
 };
@@ -141,14 +154,16 @@ struct Shape {
 Shape shape_of(std::string_view text, char separator, std::span<const std::string_view> headings) {
   RowReader reader(text, separator);
   Shape shape{reader};
-  bool may_be_title = true;  // A heading alone in its row, above all rows of several cells.
+  bool may_be_title = true;  // A heading that begins its row and is alone in it, above all rows of several cells.
+  std::size_t fullest = 0;
   Cells cells;
   for (std::size_t row = 0; row < kSampledRows && reader.next(cells); ++row) {
     const std::size_t filled = count_filled(cells);
+    const std::size_t fullest_above = std::exchange(fullest, std::max(fullest, filled));
     const bool may_be_header = !shape.has_header || (may_be_title && filled > 1);
     if (may_be_header && !columns_headed(cells, headings).empty()) {
-      shape = {reader, cells, true};
-      may_be_title = filled == 1;
+      shape = {reader, cells, true, fullest_above};
+      may_be_title = filled == 1 && !cells.front().empty();
     } else if (shape.has_header) {
       may_be_title = may_be_title && filled == 1;
       shape.rows_as_wide += cells.size() > 1 && cells.size() == shape.header.size() ? 1 : 0;
@@ -159,24 +174,23 @@ Shape shape_of(std::string_view text, char separator, std::span<const std::strin
   return shape;
 }
 
-[[noreturn]] void refuse_columns(const Input& input, const Cells& header, std::string_view why) {
+[[noreturn]] void refuse_columns(const Input& input, const Cells& header, std::string_view why,
+                                 std::string_view advice) {
   constexpr std::size_t kMostListed = 30;
   std::string list;
   for (const std::string& cell : std::span(header).first(std::min(header.size(), kMostListed))) {
     if (!cell.empty()) list.append(list.empty() ? "" : ", ").append(quote(cell));
   }
   input.refuse(
-      formatted("{}; its columns are {}{}. Choose one with --column, or for a plain list give --patterns-as lines", why,
-                list, header.size() > kMostListed ? ", ..." : ""));
+      formatted("{}; its columns are {}{}. {}", why, list, header.size() > kMostListed ? ", ..." : "", advice));
 }
 
 }  // namespace
 
 void read_table(std::string text, const Input& input, std::string_view column,
-                const std::function<void(const TableRow&)>& visit) {
-  constexpr std::array<std::string_view, 3> kPatternHeadings{"pattern", "sequence", "seq"};
-  constexpr std::array<std::string_view, 2> kNameHeadings{"name", "id"};
-  if (!is_valid_utf8(text)) text = from_windows_1252(text);
+                const std::function<void(const TableRow&)>& visit,
+                const std::function<void(std::size_t, std::string_view)>& warn) {
+  if (!is_valid_utf8(text)) text = as_utf8(text);
   const std::span<const std::string_view> headings =
       column.empty() ? kPatternHeadings : std::span<const std::string_view>(&column, 1);
   const std::string_view separators = extension_of(input.path) == ".tsv" ? "\t;," : ",;\t";
@@ -188,9 +202,14 @@ void read_table(std::string text, const Input& input, std::string_view column,
   const Cells& header = shape.header;
   const std::vector<std::size_t> columns = columns_headed(header, headings);
   const std::string wanted = column.empty() ? "'pattern', 'sequence' or 'seq'" : quote(column);
-  if (!header.empty() && columns.size() != 1)
-    refuse_columns(input, header,
-                   formatted("{} column is headed {}", columns.empty() ? "no" : "more than one", wanted));
+  if (!header.empty() && columns.empty())
+    refuse_columns(input, header, "no column is headed " + wanted,
+                   "Choose one with --column, add a header row, or for a plain list give --patterns-as lines");
+  if (columns.size() > 1)
+    refuse_columns(input, header, "more than one column is headed " + wanted,
+                   "Choose one with --column, which needs a heading of its own");
+  if (shape.has_header && shape.fullest_above >= count_filled(header))
+    warn(shape.body.line(), "this row is taken for the header, so the rows above it are skipped");
   std::vector<std::size_t> names = columns_headed(header, std::span(kNameHeadings).first(1));
   if (names.empty()) names = columns_headed(header, kNameHeadings);
 

@@ -17,6 +17,7 @@ struct TableRow {
 
 // Visits the rows under the header that are not empty. `column` is the heading; empty for the usual ones of patterns.
 void read_table(std::string text, const Input& input, std::string_view column,
-                const std::function<void(const TableRow&)>& visit);
+                const std::function<void(const TableRow&)>& visit,
+                const std::function<void(std::size_t line, std::string_view)>& warn);
 
 }  // namespace warpmatch::io

@@ -62,8 +62,8 @@ std::vector<std::string> warnings_for(const PatternList& patterns, const SearchO
   // Headers such as `>guide 1` and `>guide 2` come one after another.
   for (std::size_t index = 1; index < patterns.size(); ++index) {
     if (patterns.name(index) == patterns.name(index - 1) && patterns.text(index) != patterns.text(index - 1)) {
-      warnings.push_back(
-          formatted("different patterns are called {}; a name ends at the first space", quote(patterns.name(index))));
+      warnings.push_back(formatted("different patterns are called {}; in FASTA a name ends at the first space",
+                                   quote(patterns.name(index))));
       break;
     }
   }

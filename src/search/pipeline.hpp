@@ -44,6 +44,7 @@ class Pipeline {
 
   // The rest is for workers.
   [[nodiscard]] const SearchJob& job() const { return job_; }
+  [[nodiscard]] unsigned workers() const { return workers_; }
   [[nodiscard]] const Watch& watch() const { return watch_; }
   // Returns `count`, unless a buffer for so many ends that lie in one place is too much.
   [[nodiscard]] u64 room_for_ends(u64 count) const;

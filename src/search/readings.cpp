@@ -39,8 +39,9 @@ Readings::Readings(std::unique_ptr<ChunkSource> source, const std::string& path)
   reading.source = std::move(source);
 }
 
-Readings::Readings(const Files& files, MakeSource make_source)
+Readings::Readings(const Files& files, FileOptions options, MakeSource make_source)
     : files_(&files),
+      options_(std::move(options)),
       make_source_(std::move(make_source)),
       most_open_(std::clamp<std::uint64_t>(usable_descriptors() / 4, 1, tuning::kMostOpenFiles)) {
   if (files.first != nullptr) {
@@ -152,7 +153,7 @@ std::shared_ptr<Reading> Readings::open(List& batch, std::size_t most_own_bytes,
 void Readings::make_source(Reading& reading, File* opened) const {
   reading.escaped_path = escape(reading.path);
   try {
-    if (opened == nullptr) opened = &reading.own_file.emplace(reading.path, files_->options);
+    if (opened == nullptr) opened = &reading.own_file.emplace(reading.path, options_);
     reading.source = make_source_(*opened);
     reading.file = opened;
   } catch (...) {
@@ -168,7 +169,11 @@ bool Readings::is_first(const Reading& reading) const {
 
 void Readings::retire(const Reading& reading) {
   const std::lock_guard lock(mutex_);
-  if (std::erase_if(active_, [&](const auto& active) { return active.get() == &reading; }) > 0) changed_.notify_all();
+  const auto found = std::ranges::find(active_, &reading, &std::shared_ptr<Reading>::get);
+  if (found == active_.end()) return;
+  if (reading.source->may_block()) retired_pipe_ = *found;
+  active_.erase(found);
+  changed_.notify_all();
 }
 
 void Readings::finish(Reading& reading) {
@@ -185,6 +190,7 @@ void Readings::cancel() {
   for (const std::shared_ptr<Reading>& reading : active_) {
     if (reading->source) reading->source->cancel();
   }
+  if (const auto pipe = retired_pipe_.lock()) pipe->source->cancel();
   active_.clear();
   is_cancelled_ = true;
   changed_.notify_all();

@@ -47,7 +47,7 @@ class Readings {
   };
 
   Readings(std::unique_ptr<ChunkSource> source, const std::string& path);
-  Readings(const Files& files, MakeSource make_source);
+  Readings(const Files& files, FileOptions options, MakeSource make_source);
 
   // Null if there is one text.
   [[nodiscard]] const Files* files() const { return files_; }
@@ -80,12 +80,14 @@ class Readings {
   void make_source(Reading& reading, File* opened) const;
 
   const Files* files_ = nullptr;
+  FileOptions options_;
   MakeSource make_source_;
   std::uint64_t most_open_ = 1;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  List active_;  // Those with chunks left that are in no worker's hands.
+  List active_;                          // Those with chunks left that are in no worker's hands.
+  std::weak_ptr<Reading> retired_pipe_;  // A worker may still be waiting in it. Only one is open at a time.
   std::string upcoming_;
   std::atomic<bool> has_upcoming_ = false;
   bool is_cancelled_ = false;

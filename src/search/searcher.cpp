@@ -34,7 +34,7 @@ class Searcher::Impl : public PreparedQuery {
   void search_in(const Column& column, Audience audience) { read(in_memory(column.bytes, column.offsets), audience); }
   void search_in(File* file, Audience audience) { read({source_of(*file), file->path()}, audience); }
   void search_in(const Files* files, Audience audience) {
-    read({*files, [this](File& file) { return source_of(file); }}, audience);
+    read({*files, files->options, [this](File& file) { return source_of(file); }}, audience);
   }
 
   void search_in(const DeviceText& text, Audience audience) {

@@ -75,10 +75,4 @@ std::string utf16(std::u16string_view content, bool is_big_endian) {
   return bytes;
 }
 
-Files files_at(std::vector<std::string> paths) {
-  return {.next_path = [paths = std::move(paths), next = std::size_t{0}]() mutable {
-    return next < paths.size() ? std::optional(paths[next++]) : std::nullopt;
-  }};
-}
-
 }  // namespace warpmatch::test

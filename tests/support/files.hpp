@@ -3,9 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
-
-#include "warpmatch/text.hpp"
 
 namespace warpmatch::test {
 
@@ -26,8 +23,6 @@ class Folder {
 };
 
 std::string read_file(const std::string& path);
-
-Files files_at(std::vector<std::string> paths);
 
 // One member, by zlib.
 std::string gzip(std::string content);
