@@ -13,7 +13,6 @@
 #include <functional>
 #include <map>
 #include <mutex>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -49,17 +48,16 @@ class OrderedQueue {
     max_spares_ = parcels;
   }
 
-  // Takes the parcels, which are in order, and gives an empty one for its memory. False once the queue is closed.
-  bool push(std::span<Entry> entries, Parcel& spare) {
-    Waiting added;
+  // Takes entries that are in order, and gives an empty parcel for its memory. False once the queue is closed.
+  bool push(std::vector<Entry> entries, Parcel& spare) {
+    const Turn turn = entries.front().turn;
     std::size_t weight = 0;
-    for (Entry& entry : entries) weight += weight_of(added.emplace(entry.turn, std::move(entry))->second);
-    const Turn turn = added.begin()->first;
+    for (const Entry& entry : entries) weight += entry.parcel.weight() + sizeof(Entry);
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || weight_ < capacity_ || (turn <= due_ && !delivering_); });
     if (closed_) return false;
     weight_ += weight;
-    waiting_.merge(added);
+    waiting_.emplace(turn, Batch{std::move(entries), weight});
     spare = take_spare();
     if (!delivering_) deliver_due(lock);
     return !closed_;
@@ -76,9 +74,13 @@ class OrderedQueue {
   }
 
  private:
-  using Waiting = std::multimap<Turn, Entry>;  // Equal keys keep the order in which they came.
+  struct Batch {
+    std::vector<Entry> entries;
+    std::size_t weight;
+    std::size_t delivered = 0;
 
-  static std::size_t weight_of(const Entry& entry) { return entry.parcel.weight() + sizeof(Entry); }
+    [[nodiscard]] bool is_done() const { return delivered == entries.size(); }
+  };
 
   Parcel take_spare() {
     if (spares_.empty()) return {};
@@ -90,35 +92,53 @@ class OrderedQueue {
   void deliver_due(std::unique_lock<std::mutex>& lock) {
     delivering_ = true;
     while (!closed_ && !waiting_.empty() && waiting_.begin()->first <= due_) {
-      const bool is_due = waiting_.begin()->first == due_;  // Else its text has ended before it.
-      Entry entry = std::move(waiting_.extract(waiting_.begin()).mapped());
+      Batch batch = std::move(waiting_.extract(waiting_.begin()).mapped());
       lock.unlock();
-      const std::size_t weight = weight_of(entry);
-      const Flow flow = is_due ? deliver_(entry.parcel) : Flow::more;
-      entry.parcel.clear();
+      const Turn due = deliver_from(batch, due_);
+      Parcel spare;
+      if (batch.is_done()) {
+        spare = std::move(batch.entries.back().parcel);
+        batch = {{}, batch.weight};
+      }
       lock.lock();
-      closed_ = closed_ || flow == Flow::nothing;
-      weight_ -= weight;
-      if (is_due && entry.ends_chunk) ++due_.chunk;
-      if (flow == Flow::next_text) due_ = {due_.text + 1, 0};
-      if (spares_.size() < max_spares_) spares_.push_back(std::move(entry.parcel));
+      due_ = due;
+      if (batch.is_done()) {
+        weight_ -= batch.weight;
+        if (spares_.size() < max_spares_) spares_.push_back(std::move(spare));
+      } else {
+        const Turn turn = batch.entries[batch.delivered].turn;
+        waiting_.emplace_hint(waiting_.lower_bound(turn), turn, std::move(batch));
+      }
       changed_.notify_all();
     }
     delivering_ = false;
+  }
+
+  // Returns what is due then. An entry that is overdue is of a text that has ended before it.
+  Turn deliver_from(Batch& batch, Turn due) {
+    while (!closed_ && !batch.is_done() && batch.entries[batch.delivered].turn <= due) {
+      Entry& entry = batch.entries[batch.delivered++];
+      const Flow flow = entry.turn == due ? deliver_(entry.parcel) : Flow::more;
+      entry.parcel.clear();
+      if (entry.turn == due && entry.ends_chunk) ++due.chunk;
+      if (flow == Flow::next_text) due = {due.text + 1, 0};
+      if (flow == Flow::nothing) close();
+    }
+    return due;
   }
 
   const std::function<Flow(Parcel&)> deliver_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  Waiting waiting_;
+  std::multimap<Turn, Batch> waiting_;  // Equal keys keep the order in which they came.
   std::vector<Parcel> spares_;
   std::size_t max_spares_ = 1;
   std::atomic<std::size_t> capacity_ = 0;
   std::atomic<std::size_t> weight_ = 0;
   Turn due_;
   bool delivering_ = false;
-  bool closed_ = false;
+  std::atomic<bool> closed_ = false;
 };
 
 }  // namespace warpmatch

@@ -3,9 +3,13 @@
 namespace warpmatch {
 
 std::shared_ptr<Reading> Courier::choose() {
+  const Readings& readings = pipeline_.job().readings;
+  // The output may have had enough of one before its end.
+  while (!own_.empty() && held_.empty() && readings.is_finished(*own_.front())) own_.pop_front();
   if (!own_.empty()) return own_.front();
-  Parcel spare;
-  return held_.empty() || hand_in(spare) ? pipeline_.choose(own_) : nullptr;
+  if (Parcel spare; !held_.empty() && !hand_in(spare)) return nullptr;
+  while (!sent_.empty() && readings.is_finished(*sent_.front())) sent_.pop_front();
+  return pipeline_.choose(own_);
 }
 
 void Courier::retire(const Reading& reading) {
@@ -28,6 +32,10 @@ bool Courier::push_last(const std::shared_ptr<Reading>& reading, const Chunk& ch
   parcel.error = error ? error : chunk.damage;
   parcel.ends_text = parcel.ends_text || parcel.error || chunk.last;
   if (parcel.ends_text) retire(*reading);
+  if (parcel.ends_text && reading->state == Reading::State::own) {
+    reading->source.reset();
+    sent_.push_back(reading);
+  }
   parcel.input_bytes = chunk.input_bytes;
   const bool is_only_text = pipeline_.job().readings.files() == nullptr;
   if (const std::uint64_t size = is_only_text ? reading->size.value_or(0) : 0; size > 0)
@@ -39,16 +47,15 @@ bool Courier::push(const std::shared_ptr<Reading>& reading, const Chunk& chunk, 
   parcel.reading = reading;
   held_weight_ += parcel.weight();
   const bool may_wait = parcel.ends_text && !own_.empty() && held_weight_ < pipeline_.job().sizes.parcel;
+  if (may_wait) held_.reserve(1 + own_.size());
   held_.push_back({{reading->index, chunk.sequence}, std::exchange(parcel, {}), ends_chunk});
   return may_wait || hand_in(parcel);
 }
 
 bool Courier::hand_in(Parcel& spare) {
   if (held_work_.ended > 0) pipeline_.add_to_tally(kCpuOrdinal, std::exchange(held_work_, {}));
-  const bool is_open = pipeline_.push(held_, spare);
-  held_.clear();
   held_weight_ = 0;
-  return is_open;
+  return pipeline_.push(std::exchange(held_, {}), spare);
 }
 
 }  // namespace warpmatch

@@ -30,6 +30,7 @@ class Courier {
 
   Pipeline& pipeline_;
   Readings::List own_;
+  Readings::List sent_;  // Kept, since freeing them would slow the one thread that delivers.
   std::vector<OrderedQueue<Parcel>::Entry> held_;
   std::size_t held_weight_ = 0;
   Work held_work_;  // On the CPU.

@@ -76,8 +76,8 @@ std::shared_ptr<Reading> Pipeline::choose(Readings::List& own) {
   return job_.readings.choose({workers_, job_.sizes.cpu_chunk, queue_.is_filling()}, own);
 }
 
-bool Pipeline::push(std::span<OrderedQueue<Parcel>::Entry> entries, Parcel& spare) {
-  const bool is_open = queue_.push(entries, spare);
+bool Pipeline::push(std::vector<OrderedQueue<Parcel>::Entry> entries, Parcel& spare) {
+  const bool is_open = queue_.push(std::move(entries), spare);
   job_.output.help();
   return is_open;
 }

@@ -59,7 +59,7 @@ class Pipeline {
   // These are for their couriers.
   std::shared_ptr<Reading> choose(Readings::List& own);
   // False once the search has ended.
-  bool push(std::span<OrderedQueue<Parcel>::Entry> entries, Parcel& spare);
+  bool push(std::vector<OrderedQueue<Parcel>::Entry> entries, Parcel& spare);
   // Returns the device's total.
   Work add_to_tally(int ordinal, const Work& work);
   [[nodiscard]] bool may_start_gpu_for(const Reading& reading) const;
@@ -76,9 +76,9 @@ class Pipeline {
 
   const SearchJob job_;
   bool has_recruited_ = false;
-  bool is_within_text_ = false;  // Of the parcels delivered.
   unsigned workers_ = 1;
   std::atomic<bool> is_caller_done_ = false;
+  alignas(kCacheLine) bool is_within_text_ = false;  // Of the parcels delivered. What is above, all workers read.
   Watch watch_;
   OrderedQueue<Parcel> queue_;
 

@@ -131,7 +131,8 @@ std::shared_ptr<Reading> Readings::open(List& batch, std::size_t most_own_bytes,
   for (std::uint64_t bytes = 0; rest != batch.end(); ++rest) {
     Reading& reading = **rest;
     reading.state = Reading::State::awaits_turn;
-    if (reading.index != finished_ && !io::FileStream::can_be_read_early(reading.path)) break;
+    const bool is_due = rest == batch.begin() && reading.index == finished_;
+    if (!is_due && !io::FileStream::can_be_read_early(reading.path)) break;
     make_source(reading, nullptr);
     reading.state = Reading::State::shared;
     if (!reading.size || (bytes += *reading.size) > most_own_bytes) break;
@@ -177,8 +178,10 @@ void Readings::retire(const Reading& reading) {
 }
 
 void Readings::finish(Reading& reading) {
-  reading.source->cancel();
-  if (reading.state == Reading::State::shared) retire(reading);
+  if (reading.state == Reading::State::shared) {
+    reading.source->cancel();
+    retire(reading);
+  }
   if (++finished_ < wake_at_) return;
   const std::lock_guard lock(mutex_);
   wake_at_ = kNever;

@@ -16,6 +16,7 @@
 #include <optional>
 #include <string>
 
+#include "base/arithmetic.hpp"
 #include "base/chunk.hpp"
 #include "warpmatch/text.hpp"
 
@@ -30,7 +31,7 @@ struct Reading {
   std::string escaped_path = "-";
   std::optional<File> own_file;
   const File* file = nullptr;           // Null unless it is a file that could be opened.
-  std::unique_ptr<ChunkSource> source;  // Yields any error of the opening.
+  std::unique_ptr<ChunkSource> source;  // Yields any error of the opening. Of an own one, only its worker may use it.
   std::optional<std::uint64_t> size;
   State state = State::shared;
 };
@@ -57,6 +58,7 @@ class Readings {
   std::shared_ptr<Reading> choose(const Request& request, List& own);
   // Whether it is the earliest of the shared that has chunks left.
   [[nodiscard]] bool is_first(const Reading& reading) const;
+  [[nodiscard]] bool is_finished(const Reading& reading) const { return reading.index < finished_; }
   // No more chunks of a shared one are wanted.
   void retire(const Reading& reading);
   // Its last parcel has been delivered.
@@ -93,7 +95,7 @@ class Readings {
   bool is_cancelled_ = false;
   unsigned openers_ = 0;
   std::uint64_t begun_ = 0;
-  std::atomic<std::uint64_t> finished_ = 0;
+  alignas(kCacheLine) std::atomic<std::uint64_t> finished_ = 0;
   std::atomic<std::uint64_t> wake_at_ = kNever;
 };
 

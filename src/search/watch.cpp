@@ -27,7 +27,9 @@ void Watch::deliver(const Parcel& parcel) {
   }
   if (!observer_.progress || parcel.input_bytes == 0) return;
   done_ += parcel.input_bytes;
-  const std::optional<std::uint64_t> size = parcel.reading->source->size();
+  const Reading& reading = *parcel.reading;
+  const std::optional<std::uint64_t> size =
+      reading.state == Reading::State::own ? reading.size : reading.source->size();
   observer_.progress(done_, size ? std::optional(std::max(*size, done_)) : std::nullopt);
 }
 
