@@ -94,4 +94,9 @@ std::uint64_t usable_memory(const CgroupPaths& paths) {
   return memory;
 }
 
+void reserve_descriptors(std::uint64_t count) {
+  const Descriptor any(open("/", O_PATH | O_CLOEXEC));
+  const Descriptor high(fcntl(any.get(), F_DUPFD_CLOEXEC, static_cast<int>(count)));
+}
+
 }  // namespace warpmatch

@@ -28,6 +28,8 @@ std::uint64_t usable_memory(const CgroupPaths& paths = {});
 
 // How many files may be open at once.
 std::uint64_t usable_descriptors();
+// Makes room for so many. Once there are threads, each growth of the kernel's table stops them for milliseconds.
+void reserve_descriptors(std::uint64_t count);
 
 // Seconds on a steady clock.
 inline double now() {

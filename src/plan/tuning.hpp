@@ -134,8 +134,9 @@ constexpr std::size_t kMostKeptPerLane = 64 * kMiB;  // A GPU stream whose buffe
 constexpr std::size_t kQueuedParcelsPerThread = 4;
 
 // Many files.
-constexpr std::size_t kMostOpenFiles = 512;
-constexpr std::size_t kFilesPerBatch = 16;      // [grep-tree]
+constexpr std::size_t kMostOpenFiles = 2048;
+constexpr std::size_t kFilesPerBatch = 32;      // [grep-tree]
+constexpr int kTriesBeforeSleep = 200;          // For the lock on the list of files. [grep-tree]
 constexpr std::size_t kFilesBeforeThreads = 3;  // So few small ones take less time than starting threads.
 
 // Selecting records. A scan is cut short so that the rest of a record can be skipped once it is selected.

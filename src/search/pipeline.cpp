@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "base/limits.hpp"
+#include "base/machine.hpp"
 #include "plan/tuning.hpp"
 
 namespace warpmatch {
@@ -62,6 +63,7 @@ void Pipeline::recruit(const Reading& reading, const Chunk& chunk, bool on_gpu) 
   if (const auto remaining = reading.source->remaining(); remaining && !has_more_files)
     workers = std::min(workers, 2 + (*remaining / chunk_size(on_gpu)));
   workers_ = static_cast<unsigned>(workers);
+  if (has_more_files && workers > 1) reserve_descriptors(job_.readings.most_open());
   queue_.set_capacity(workers * tuning::kQueuedParcelsPerThread, job_.sizes.parcel);
   for (unsigned index = 1; index < workers; ++index) {
     if (!helpers_.spawn([this, index] { work(index); })) break;

@@ -1,6 +1,7 @@
 #include "search/readings.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "base/machine.hpp"
 #include "io/file_stream.hpp"
@@ -8,6 +9,15 @@
 
 namespace warpmatch {
 namespace {
+
+// The lock is held for microseconds, and a thread that has slept on it takes far longer to wake.
+void lock_awake(std::unique_lock<std::mutex>& lock) {
+  for (int tries = 0; tries < tuning::kTriesBeforeSleep; ++tries) {
+    if (lock.try_lock()) return;
+    std::this_thread::yield();
+  }
+  lock.lock();
+}
 
 class FailedSource final : public ChunkSource {
  public:
@@ -54,7 +64,8 @@ Readings::Readings(const Files& files, FileOptions options, MakeSource make_sour
 }
 
 std::shared_ptr<Reading> Readings::choose(const Request& request, List& own) {
-  std::unique_lock lock(mutex_);
+  std::unique_lock lock(mutex_, std::defer_lock);
+  lock_awake(lock);
   while (!is_cancelled_ && (!active_.empty() || has_upcoming_ || openers_ > 0)) {
     Offer offer = look_for_work(request, own);
     if (!own.empty()) {
@@ -139,7 +150,7 @@ std::shared_ptr<Reading> Readings::open(List& batch, std::size_t most_own_bytes,
     reading.state = Reading::State::own;
   }
   std::shared_ptr<Reading> shared = rest != batch.end() && (*rest)->source ? *rest : nullptr;
-  lock.lock();
+  lock_awake(lock);
   if (is_cancelled_) {
     batch.clear();
     return nullptr;

@@ -52,6 +52,7 @@ class Readings {
 
   // Null if there is one text.
   [[nodiscard]] const Files* files() const { return files_; }
+  [[nodiscard]] std::uint64_t most_open() const { return most_open_; }
   [[nodiscard]] bool has_more_files() const { return has_upcoming_; }
 
   // A shared reading, or the first of those that it puts in the empty `own`. Null when no chunk is left for others.
