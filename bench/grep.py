@@ -3,14 +3,17 @@
 import shutil
 import subprocess
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
 from inputs import ENGLISH_BYTES
-from measure import Command, Timing, check_agreement, time_process
+from measure import RUNS, Command, Timing, check_agreement, time_process
 from workloads import CORES, Bench, lines, number, report
 
 WORD_COUNTS = (1, 3, 10, 100, 1000, 10_000, 100_000)
 CLOSE_TO_FASTEST = 1.3
+NOISE_SECONDS = 0.05
 GNU_GREP: Command = ["env", "LC_ALL=C", "grep"]
 ONE_THREAD: dict[str, Command] = {"rg": ["rg", "-j", 1], "ugrep": ["ugrep", "-J", 1], "grep": GNU_GREP}
 PACKED_BYTES = 256 << 20
@@ -25,17 +28,20 @@ def count_or_none(output: bytes) -> Mapping[str, int]:
     return number(output or b"0")
 
 
-def time_peers(search: Command) -> list[Timing]:
-    """Some take a minute, so only those near the fastest are run again."""
-    commands = {name: [*command, "-aF", *search] for name, command in ONE_THREAD.items() if shutil.which(name)}
-    once = [time_process(name, command, count_or_none, runs=0) for name, command in commands.items()]
-    limit = CLOSE_TO_FASTEST * min(timing.seconds for timing in once)
-    return [
-        time_process(timing.name, commands[timing.name], count_or_none, is_warm=True)
-        if timing.seconds < limit
-        else timing
-        for timing in once
-    ]
+def time_peers(bench: Bench, words: Path) -> list[Timing]:
+    """Some take minutes, so only those near the fastest on an eighth of the text are timed on all of it."""
+
+    def time_peer(name: str, size: int, runs: int) -> Timing:
+        command: Command = [*ONE_THREAD[name], "-aFc", "-f", words, bench.inputs.english(size)]
+        return time_process(name, command, count_or_none, runs=runs, is_warm=runs > 0)
+
+    names = list(filter(shutil.which, ONE_THREAD))
+    for size in (1000, ENGLISH_BYTES // 8):  # The first round loads the programs.
+        bench.inputs.english(size)
+        with ThreadPoolExecutor(CORES) as pool:
+            trials = list(pool.map(time_peer, names, repeat(size), repeat(0)))
+    limit = CLOSE_TO_FASTEST * min(trial.seconds for trial in trials) + NOISE_SECONDS
+    return [time_peer(trial.name, ENGLISH_BYTES, RUNS) for trial in trials if trial.seconds < limit]
 
 
 def grep_words(bench: Bench) -> None:
@@ -46,7 +52,7 @@ def grep_words(bench: Bench) -> None:
             time_process("warpmatch -j 1", [*grep_of(bench), "-j", 1, "--device", "cpu", *search], number),
             time_process("warpmatch", [*grep_of(bench), *search], number),
         ]
-        report(f"grep-words {count:,}", timings + time_peers(search), ENGLISH_BYTES, "GB/s")
+        report(f"grep-words {count:,}", timings + time_peers(bench, words), ENGLISH_BYTES, "GB/s")
 
 
 def grep_errors(bench: Bench) -> None:
