@@ -20,20 +20,6 @@ std::vector<Option> hit_options(SearchOptions& search) {
            [&](const Argument& value) { std::tie(search.window.from, search.window.to) = value.slice(); }}};
 }
 
-OptionGroup record_options(FindRequest& request) {
-  using enum InputFormat;
-  return {"Input",
-          {{0, "input", "FORMAT", "auto (default), lines, raw, fasta, fastq, pcap or jsonl",
-            chooses(request.input.format, {{"auto", automatic},
-                                           {"lines", lines},
-                                           {"raw", raw},
-                                           {"fasta", fasta},
-                                           {"fastq", fastq},
-                                           {"pcap", pcap},
-                                           {"jsonl", jsonl}})},
-           field_option(request)}};
-}
-
 void want(FindRequest& request, Wanted wanted) {
   if (request.wanted != Wanted::rows && request.wanted != wanted) throw UsageError("give -c or --count-by, not both");
   request.wanted = wanted;
@@ -71,7 +57,7 @@ Command find_command(FindRequest& request) {
            "warpmatch find -i -k 1 language notes.txt"},
           {pattern_options(request, "pattern", "auto (default), lines, fasta, table, hex or snort"),
            {"What counts as a hit", joined(matching_options(request), hit_options(request.search))},
-           record_options(request),
+           {"Input", {format_option(request), field_option(request)}},
            {"Output", joined(row_options(request), reporting_options(request))},
            resource_options(request),
            help_options('h', [&] { return find_command(request); })}};

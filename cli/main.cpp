@@ -1,8 +1,10 @@
 // The warpmatch command: picks a subcommand, and turns exceptions into messages.
+#include <algorithm>
 #include <array>
 #include <new>
 #include <span>
 
+#include "compare.hpp"
 #include "find.hpp"
 #include "grep.hpp"
 #include "help.hpp"
@@ -31,7 +33,9 @@ void run_devices(std::span<char*> arguments) {
 std::string describe(std::span<char*> arguments) {
   FindRequest find;
   GrepRequest grep;
-  const std::vector<Command> commands{find_command(find), grep_command(grep), devices_command()};
+  CompareRequest compare;
+  const std::vector<Command> commands{find_command(find), grep_command(grep), distance_command(compare),
+                                      join_command(compare), devices_command()};
   const std::string_view word = arguments.front();
   const std::string_view topic = arguments.size() > 1 ? arguments[1] : "";
   if (word == "--version" || word == "-V") return version_line();
@@ -51,12 +55,16 @@ std::string describe(std::span<char*> arguments) {
 
 void run(std::span<char*> arguments, std::string& help) {
   if (arguments.empty()) throw UsageError("a command is needed");
-  const std::string_view command = arguments.front();
-  if (command != "find" && command != "grep" && command != "devices") return print(describe(arguments));
-  help.append(" ").append(command);
-  if (command == "find") run_find(arguments);
-  if (command == "grep") run_grep(arguments);
-  run_devices(arguments);
+  using Runner = std::pair<std::string_view, void (*)(std::span<char*>)>;
+  constexpr std::array<Runner, 5> kRunners{{{"find", run_find},
+                                            {"grep", run_grep},
+                                            {"distance", run_distance},
+                                            {"join", run_join},
+                                            {"devices", run_devices}}};
+  const auto* const runner = std::ranges::find(kRunners, arguments.front(), &Runner::first);
+  if (runner == kRunners.end()) return print(describe(arguments));
+  help.append(" ").append(runner->first);
+  runner->second(arguments);
 }
 
 }  // namespace

@@ -73,10 +73,13 @@ bool has_extension(std::string_view path, std::initializer_list<std::string_view
 
 void warn(std::string_view message) { complain("warning: " + std::string(message)); }
 
-void report_file(const SearchRequest& request, const File& file) {
+const char* name_of(InputFormat format) {
   constexpr std::array kFormats{"auto", "lines", "raw", "fasta", "fastq", "pcap", "jsonl"};
-  if (request.explain)
-    remark("input: " + escape(file.path()) + " as " + kFormats.at(static_cast<std::size_t>(file.format())) + "\n");
+  return kFormats.at(static_cast<std::size_t>(format));
+}
+
+void report_file(const SearchRequest& request, const File& file) {
+  if (request.explain) remark("input: " + escape(file.path()) + " as " + name_of(file.format()) + "\n");
   for (const std::string& warning : file.warnings()) warn(warning);
   if (!request.alphabet && !file.empty() && file.alphabet() == Alphabet::dna &&
       request.search.alphabet != Alphabet::dna)

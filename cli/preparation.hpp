@@ -27,6 +27,7 @@ PatternList prepare_search(SearchRequest& request, const Sample& sample,
 bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions);
 
 void warn(std::string_view message);
+const char* name_of(InputFormat format);
 // Speaks of a file that has been opened: under --explain, and if it looks wrong.
 void report_file(const SearchRequest& request, const File& file);
 void report_usage(const SearchRequest& request, const Usage& usage);

@@ -21,6 +21,13 @@ std::string as_clock(double seconds) {
          sixtieths(whole);
 }
 
+void draw_bar(double share, double seconds, const std::string& speed) {
+  std::string bar(static_cast<std::size_t>(share * kBarWidth), '#');
+  bar.resize(kBarWidth, ' ');
+  show_status(decimal(share * 100, 0) + "%, " + as_clock(0.999 + (seconds * (1 - share) / share)) + " left [" + bar +
+              "] " + speed);
+}
+
 }  // namespace
 
 ProgressBar::ProgressBar(std::span<const std::string> paths) : sizes_before_{0}, next_draw_(began_ + kFirstDraw) {
@@ -39,24 +46,32 @@ void ProgressBar::end_file() {
   done_before_ += std::exchange(done_, 0);
 }
 
+std::optional<double> ProgressBar::seconds_if_due() {
+  const Clock::time_point now = Clock::now();
+  if (now < next_draw_) return std::nullopt;
+  next_draw_ = now + kBetweenDraws;
+  return std::chrono::duration<double>(now - began_).count();
+}
+
 void ProgressBar::update(std::uint64_t done, std::optional<std::uint64_t> total) {
   done_ = done;
-  const Clock::time_point now = Clock::now();
-  if (now < next_draw_) return;
-  next_draw_ = now + kBetweenDraws;
-  const double seconds = std::chrono::duration<double>(now - began_).count();
+  const std::optional<double> seconds = seconds_if_due();
+  if (!seconds) return;
   const double megabytes = static_cast<double>(done_before_ + done) / 1e6;
-  const std::string speed = decimal(megabytes, 1) + " MB in " + as_clock(seconds);
+  const std::string speed = decimal(megabytes, 1) + " MB in " + as_clock(*seconds);
   if (!total || sizes_before_.empty() || sizes_before_[index_ + 1] == 0) return show_status(speed);
 
   const auto before = static_cast<double>(sizes_before_[index_]);
   const double of_file = static_cast<double>(done) / static_cast<double>(std::max(done, *total));
   const double share = (before + (of_file * (static_cast<double>(sizes_before_[index_ + 1]) - before))) /
                        static_cast<double>(sizes_before_.back());
-  std::string bar(static_cast<std::size_t>(share * kBarWidth), '#');
-  bar.resize(kBarWidth, ' ');
-  show_status(decimal(share * 100, 0) + "%, " + as_clock(0.999 + (seconds * (1 - share) / share)) + " left [" + bar +
-              "] " + speed);
+  draw_bar(share, *seconds, speed);
+}
+
+void ProgressBar::count(std::uint64_t done, std::uint64_t total) {
+  if (const std::optional<double> seconds = seconds_if_due())
+    draw_bar(static_cast<double>(done) / static_cast<double>(total), *seconds,
+             std::to_string(done) + " records in " + as_clock(*seconds));
 }
 
 }  // namespace warpmatch::cli

@@ -18,9 +18,13 @@ class ProgressBar {
   void end_file();
   // In the file's bytes, after any decompression.
   void update(std::uint64_t done, std::optional<std::uint64_t> total);
+  // In records, and whatever the paths.
+  void count(std::uint64_t done, std::uint64_t total);
 
  private:
   using Clock = std::chrono::steady_clock;
+
+  std::optional<double> seconds_if_due();
 
   std::size_t index_ = 0;
   std::vector<std::uint64_t> sizes_before_;  // As stored; empty if one is unknown.

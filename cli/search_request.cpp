@@ -26,8 +26,25 @@ OptionGroup pattern_options(SearchRequest& request, const char* long_name, std::
             }}}};
 }
 
-std::vector<Option> matching_options(SearchRequest& request) {
+Option alphabet_option(SearchRequest& request) {
   using enum Alphabet;
+  return {0, "alphabet", "NAME", "auto (default: told from the first file), bytes, utf8 or dna",
+          chooses(request.alphabet, {{"auto", std::nullopt}, {"bytes", bytes}, {"utf8", utf8}, {"dna", dna}})};
+}
+
+Option format_option(SearchRequest& request) {
+  using enum InputFormat;
+  return {0, "input", "FORMAT", "auto (default), lines, raw, fasta, fastq, pcap or jsonl",
+          chooses(request.input.format, {{"auto", automatic},
+                                         {"lines", lines},
+                                         {"raw", raw},
+                                         {"fasta", fasta},
+                                         {"fastq", fastq},
+                                         {"pcap", pcap},
+                                         {"jsonl", jsonl}})};
+}
+
+std::vector<Option> matching_options(SearchRequest& request) {
   using enum Strands;
   SearchOptions& search = request.search;
   return {{'k', "max-errors", "N", "errors allowed (default 0)",
@@ -35,14 +52,13 @@ std::vector<Option> matching_options(SearchRequest& request) {
           {0, "metric", "NAME", "edit (default), or hamming for substitutions only",
            chooses(search.metric, {{"edit", Metric::edit}, {"hamming", Metric::hamming}})},
           {'i', "ignore-case", "", "ignore case", sets(search.ignore_case)},
-          {0, "alphabet", "NAME", "auto (default: told from the first file), bytes, utf8 or dna",
-           chooses(request.alphabet, {{"auto", std::nullopt}, {"bytes", bytes}, {"utf8", utf8}, {"dna", dna}})},
+          alphabet_option(request),
           {0, "strand", "NAME", "for dna: both (default), forward or reverse",
            chooses(search.strands, {{"both", both}, {"forward", forward}, {"reverse", reverse}})}};
 }
 
 Option field_option(SearchRequest& request) {
-  return {0, "field", "NAME", "search this field of JSON Lines (default with --input jsonl: text)",
+  return {0, "field", "NAME", "take this field of JSON Lines (default with --input jsonl: text)",
           [&](const Argument& value) {
             if (request.input.field.value_or(value.text()) != value.text())
               throw UsageError("a run can take only one --field");
@@ -68,26 +84,32 @@ std::vector<Option> reporting_options(SearchRequest& request) {
           {0, "stats", "", "say what each device scanned, on standard error", sets(request.stats)}};
 }
 
-OptionGroup resource_options(SearchRequest& request) {
+OptionGroup resource_options(SearchRequest& request, const EngineHelp& help) {
   SearchOptions& search = request.search;
   Effect device = [&](const Argument& value) { search.resources.device = value.text(); };
   device.choices = {"auto", "cpu", "cuda"};
   Effect engine = [&](const Argument& value) { search.overrides.engine = value.text(); };
-  engine.choices = {"auto", "literal", "shuffle", "literal-set", "aho-corasick", "seed", "nfa", "myers"};
+  engine.choices = help.engines;
   return {"Resources, which never change the output",
           {{0, "device", "NAME", "auto, cpu, cuda or cuda:0,1 (default: $WARPMATCH_DEVICE, else auto)", device},
            {'j', "threads", "N", "default: the cores this process may use",
             [&](const Argument& value) { search.resources.threads = value.number(1); }},
            {0, "max-memory", "SIZE", "such as 512M (default: half of the machine's or cgroup's)",
             [&](const Argument& value) { search.resources.max_memory = value.size(); }},
-           {0, "engine", "NAME", "auto (default), or one to force, such as aho-corasick or myers", engine},
-           {0, "chunk-size", "SIZE", "bytes that a thread takes at a time",
+           {0, "engine", "NAME", help.engine, engine},
+           {0, "chunk-size", "SIZE", help.chunk_size,
             [&](const Argument& value) { search.overrides.chunk_size = value.size(); }}}};
 }
 
 std::vector<Option> joined(std::vector<Option> options, const std::vector<Option>& more) {
   options.insert(options.end(), more.begin(), more.end());
   return options;
+}
+
+void settle_format(FileOptions& input) {
+  if (input.field && input.format == InputFormat::automatic) input.format = InputFormat::jsonl;
+  if (input.field && input.format != InputFormat::jsonl)
+    throw UsageError("--field is for JSON Lines; leave --input out");
 }
 
 void take_operands(SearchRequest& request, std::vector<std::string> operands, std::string_view no_path) {
@@ -101,10 +123,7 @@ void take_operands(SearchRequest& request, std::vector<std::string> operands, st
   const auto is_standard_input = [](const auto& source) { return source.is_file && source.text == "-"; };
   if (std::ranges::any_of(request.patterns, is_standard_input) && std::ranges::count(request.paths, "-") > 0)
     throw UsageError("standard input cannot hold both the patterns and the text");
-  InputFormat& format = request.input.format;
-  if (request.input.field && format == InputFormat::automatic) format = InputFormat::jsonl;
-  if (request.input.field && format != InputFormat::jsonl)
-    throw UsageError("--field is for JSON Lines; leave --input out");
+  settle_format(request.input);
   if (!request.pattern_files.column.empty() &&
       std::ranges::none_of(request.patterns, &SearchRequest::PatternSource::is_file))
     throw UsageError("--column picks the patterns from a table; give that with -f");

@@ -1,4 +1,4 @@
-// What the command lines of `find` and `grep` have in common.
+// What the command lines have in common.
 #pragma once
 
 #include <optional>
@@ -35,12 +35,25 @@ struct SearchRequest {
 OptionGroup pattern_options(SearchRequest& request, const char* long_name, std::string_view formats_help);
 // -k, --metric, -i, --alphabet and --strand.
 std::vector<Option> matching_options(SearchRequest& request);
+Option alphabet_option(SearchRequest& request);
+Option format_option(SearchRequest& request);
 Option field_option(SearchRequest& request);
 // --color, --explain and --stats.
 std::vector<Option> reporting_options(SearchRequest& request);
-OptionGroup resource_options(SearchRequest& request);
+
+struct EngineHelp {
+  std::vector<std::string_view> engines{"auto",         "literal", "shuffle", "literal-set",
+                                        "aho-corasick", "seed",    "nfa",     "myers"};
+  std::string_view engine = "auto (default), or one to force, such as aho-corasick or myers";
+  std::string_view chunk_size = "bytes that a thread takes at a time";
+};
+
+OptionGroup resource_options(SearchRequest& request, const EngineHelp& help = {});
 
 std::vector<Option> joined(std::vector<Option> options, const std::vector<Option>& more);
+
+// --field chooses JSON Lines.
+void settle_format(FileOptions& input);
 
 // The first operand is the pattern, unless an option has given one. The others are the paths, or `no_path` is.
 void take_operands(SearchRequest& request, std::vector<std::string> operands, std::string_view no_path = "-");

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/machine.hpp"
+#include "gpu/comparer.hpp"
 #include "gpu/shapes.hpp"
 #include "support/files.hpp"
 #include "support/random.hpp"
@@ -54,6 +55,12 @@ std::vector<gpu::KernelSpec> sample_kernels(const gpu::Properties& properties) {
   plans.emplace_back(PatternList{Random(1).text(1000)},
                      SearchOptions{.max_errors = 1, .overrides = {.engine = "seed"}});
   std::vector specs{gpu::gather_kernel(properties), gpu::unpack_kernel(properties)};
+  specs.push_back(gpu::diagonals_kernel(properties));
+  for (const Codes& codes : {Codes{{}, 2, Metric::edit}, Codes{{}, 9, Metric::indel}, Codes{{}, 17, Metric::hamming}}) {
+    specs.push_back(gpu::tables_kernel(codes, properties));
+    specs.push_back(gpu::cross_kernel(codes, codes.is_indel(), properties));
+    if (codes.metric != Metric::hamming) specs.push_back(gpu::strips_kernel(codes, properties));
+  }
   std::set<std::string> seen;
   for (const Plan& plan : plans) {
     for (const auto& group : plan.gpu_groups) {
@@ -79,7 +86,7 @@ TEST_P(Nvrtc, CompilesEveryKernel) {
   const int architecture = GetParam();
   const auto specs = sample_kernels(
       {.name = "", .threads_per_processor = architecture == 75 ? 1024U : 2048U, .threads_per_block = 1024});
-  EXPECT_EQ(specs.size(), 27);
+  EXPECT_EQ(specs.size(), 36);
   std::set<std::string> keys;
   for (const gpu::KernelSpec& spec : specs) {
     EXPECT_TRUE(compiler->compile(spec, architecture).starts_with("\177ELF")) << spec.instance();

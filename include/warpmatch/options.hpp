@@ -11,6 +11,7 @@ namespace warpmatch {
 enum class Metric : std::uint8_t {
   edit,     ///< Substitutions, insertions and deletions (Levenshtein).
   hamming,  ///< Substitutions only.
+  indel,    ///< Insertions and deletions only. For comparing strings, not for searching.
 };
 
 enum class Alphabet : std::uint8_t {

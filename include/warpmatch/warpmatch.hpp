@@ -1,11 +1,13 @@
 // The whole public API.
 #pragma once
 
+#include "warpmatch/compare.hpp"
 #include "warpmatch/devices.hpp"
 #include "warpmatch/error.hpp"
 #include "warpmatch/grep.hpp"
 #include "warpmatch/hits.hpp"
 #include "warpmatch/options.hpp"
 #include "warpmatch/patterns.hpp"
+#include "warpmatch/records.hpp"
 #include "warpmatch/searcher.hpp"
 #include "warpmatch/text.hpp"

@@ -7,17 +7,19 @@
 
 namespace warpmatch {
 
+void check_offsets(std::span<const std::int64_t> offsets, std::size_t bytes) {
+  if (offsets.empty()) return;
+  if (offsets.front() < 0 || !std::ranges::is_sorted(offsets) || static_cast<std::uint64_t>(offsets.back()) > bytes)
+    fail(ErrorKind::request, "record offsets must lie between 0 and the text's {} bytes, and never decrease", bytes);
+}
+
 MemorySource::MemorySource(std::string_view bytes, Margins margins)
     : bytes_(bytes), margins_(margins), end_(bytes.size()) {}
 
 MemorySource::MemorySource(std::string_view bytes, std::span<const std::int64_t> offsets, Margins margins)
     : bytes_(bytes), offsets_(offsets), margins_(margins), layout_(Layout::numbered) {
   if (offsets.empty()) return;
-  if (offsets.front() < 0 || !std::ranges::is_sorted(offsets) ||
-      static_cast<std::uint64_t>(offsets.back()) > bytes.size()) {
-    fail(ErrorKind::request, "record offsets must lie between 0 and the text's {} bytes, and never decrease",
-         bytes.size());
-  }
+  check_offsets(offsets, bytes.size());
   begin_ = taken_ = static_cast<std::size_t>(offsets.front());
   end_ = static_cast<std::size_t>(offsets.back());
 }

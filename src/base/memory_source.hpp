@@ -7,6 +7,9 @@
 
 namespace warpmatch {
 
+// Refuses those that do not fit a text of so many bytes.
+void check_offsets(std::span<const std::int64_t> offsets, std::size_t bytes);
+
 class MemorySource final : public ChunkSource {
  public:
   // One record.

@@ -20,8 +20,7 @@ SearchOptions for_selecting(const GrepOptions& options) {
 
 // A GPU or an engine that is asked for does the work.
 std::optional<grep::RecordSet> take_as_set(PatternList& patterns, const GrepOptions& options) {
-  const std::string_view device = device_asked_for(options.search.resources);
-  if (options.search.overrides.engine != "auto" || device.starts_with("cuda") ||
+  if (options.search.overrides.engine != "auto" || !gpu::DeviceChoice(options.search.resources).ordinals.empty() ||
       !grep::RecordSet::can_stand_in(patterns, options))
     return std::nullopt;
   return grep::RecordSet(std::exchange(patterns, {}), options.search);

@@ -9,36 +9,13 @@
 #include "base/formatted.hpp"
 #include "base/limits.hpp"
 #include "io/input.hpp"
+#include "io/lists.hpp"
 #include "io/rules.hpp"
 #include "io/sniff.hpp"
 #include "io/table.hpp"
 
 namespace warpmatch {
 namespace {
-
-std::string read_whole(const io::Input& input) {
-  const auto check = [&](std::uint64_t size) {
-    if (size > kMaxPatternBytes) input.refuse("a pattern file can hold at most 1 GiB");
-  };
-  if (!input.is_decoded) check(input.stream->remaining().value_or(0));
-  std::string bytes;
-  if (!input.is_decoded) bytes.reserve(input.stream->remaining().value_or(0) + kMiB);
-  for (std::size_t got = 1; got > 0;) {
-    const std::size_t size = bytes.size();
-    check(size);
-    bytes.resize(size + std::clamp<std::size_t>(size, 4 * kKiB, kMiB));
-    got = input.stream->read(std::span(bytes).subspan(size));
-    bytes.resize(size + got);
-  }
-  return bytes;
-}
-
-// Old Mac programs, Excel among them, end lines with a CR alone.
-std::string read_whole_text(const io::Input& input) {
-  std::string bytes = read_whole(input);
-  if (bytes.find('\n') == std::string::npos) std::ranges::replace(bytes, '\r', '\n');
-  return bytes;
-}
 
 PatternFormat guess_format(const io::Input& input, const PatternFileOptions& options) {
   const std::string extension = io::extension_of(input.path);
@@ -48,12 +25,6 @@ PatternFormat guess_format(const io::Input& input, const PatternFileOptions& opt
   const bool has_header = trim(io::peek_first_line(*input.stream)).starts_with('>');
   const bool is_fasta = io::is_fasta_extension(extension) || (options.text_is_sequences && has_header);
   return is_fasta ? PatternFormat::fasta : PatternFormat::lines;
-}
-
-// Files joined by `cat` keep their byte-order marks.
-std::string_view take_pattern_line(std::string_view& text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  return take_line(text);
 }
 
 void check_dna(std::string_view pattern, std::string_view name, const io::Input& input, std::size_t line) {
@@ -84,7 +55,7 @@ void read_lines(std::string_view text, const io::Input& input, const PatternFile
                 PatternList& patterns) {
   Doubts warn(input, options);
   for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = options.verbatim ? take_stored_line(text) : take_pattern_line(text);
+    std::string_view line = options.verbatim ? take_stored_line(text) : io::take_listed_line(text);
     if (options.alphabet == Alphabet::dna) {
       line = trim(line);
       check_dna(line, line, input, number);
@@ -133,7 +104,7 @@ void read_hex(std::string_view text, const io::Input& input, PatternList& patter
   constexpr std::string_view kSeparators = " \t:,{}|";
   std::string bytes;
   for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = take_pattern_line(text);
+    std::string_view line = io::take_listed_line(text);
     line = trim(line.substr(0, line.find('#')));
     if (line.empty()) continue;
     if (begins_with_offset(line))
@@ -165,7 +136,7 @@ void read_fasta(std::string_view text, const io::Input& input, bool is_dna, Patt
     sequence.clear();
   };
   for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = trim(take_pattern_line(text));
+    const std::string_view line = trim(io::take_listed_line(text));
     if (line.starts_with('>')) {
       end_record();
       name = trim(line.substr(1));
@@ -220,7 +191,9 @@ void PatternList::add_file(const std::string& path, const PatternFileOptions& op
       options.format == PatternFormat::automatic ? guess_format(input, options) : options.format;
   if (!options.column.empty() && format != PatternFormat::table)
     fail(ErrorKind::request, "only a table of patterns has columns; give --patterns-as table");
-  std::string text = options.verbatim ? read_whole(input) : read_whole_text(input);
+  std::string text = io::read_whole(input, !options.verbatim, [&](std::uint64_t size) {
+    if (size > kMaxPatternBytes) input.refuse("a pattern file can hold at most 1 GiB");
+  });
   const std::size_t old_bytes = bytes_.size();
   const std::size_t old_entries = entries_.size();
   const bool is_binary = format == PatternFormat::hex || format == PatternFormat::snort;

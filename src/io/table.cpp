@@ -204,7 +204,9 @@ void read_table(std::string text, const Input& input, std::string_view column,
   const std::string wanted = column.empty() ? "'pattern', 'sequence' or 'seq'" : quote(column);
   if (!header.empty() && columns.empty())
     refuse_columns(input, header, "no column is headed " + wanted,
-                   "Choose one with --column, add a header row, or for a plain list give --patterns-as lines");
+                   column.empty()
+                       ? "Choose one with --column, add a header row, or for a plain list give --patterns-as lines"
+                       : "Choose one with --column, or add a header row");
   if (columns.size() > 1)
     refuse_columns(input, header, "more than one column is headed " + wanted,
                    "Choose one with --column, which needs a heading of its own");

@@ -15,6 +15,7 @@ std::uint64_t reach_from_end(const Window& window) {
 }
 
 SearchOptions checked(SearchOptions options) {
+  if (options.metric == Metric::indel) fail(ErrorKind::request, "a search takes the metric edit or hamming, not indel");
   if (options.max_errors > kMaxErrors)
     fail(ErrorKind::request, "-k {} is above the limit of {}", options.max_errors, kMaxErrors);
   if (options.resources.threads > kMaxThreads) {

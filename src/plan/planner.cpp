@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, 12> kEngineNames{"auto",         "literal
                                                         "quick-search", "myers",       "nfa",         "seed"};
 
 // Variants whose cores have about one length.
-struct Band {
+struct LengthBand {
   std::vector<u32> members;
   u32 shortest = ~0U;
   u32 shortest_core = ~0U;
@@ -52,14 +52,14 @@ class ApproximatePlanner {
   }
 
   void assign(std::span<const u32> members, std::vector<Assignment>& assignments) {
-    constexpr u32 kLengthBits = 5;                // Significant ones.
-    std::map<u32, std::map<u32, Band>> families;  // By words, then by the core's length.
+    constexpr u32 kLengthBits = 5;                      // Significant ones.
+    std::map<u32, std::map<u32, LengthBand>> families;  // By words, then by the core's length.
     for (const u32 variant : members) {
       const u32 length = variants_.length(variant);
       const Digits::Core core = digits_.core_of(variants_[variant]);
       const u32 core_length = core.end - core.begin;
       const u32 dropped = subtract_to_zero(static_cast<u32>(std::bit_width(core_length)), kLengthBits);
-      Band& band = families[scanned_words(length, common_.max_errors)][core_length >> dropped << dropped];
+      LengthBand& band = families[scanned_words(length, common_.max_errors)][core_length >> dropped << dropped];
       band.members.push_back(variant);
       band.shortest = std::min(band.shortest, length);
       band.shortest_core = std::min(band.shortest_core, core_length);
@@ -71,7 +71,7 @@ class ApproximatePlanner {
     }
     masks_fit_ = budget_.allows(used_ += tuning::kLeastWorkerBytes);
     for (auto& [words, by_length] : families) {
-      std::vector<Band> bands;
+      std::vector<LengthBand> bands;
       for (auto& [length, band] : by_length) bands.push_back(std::move(band));
       split(bands, assignments);
     }
@@ -79,7 +79,7 @@ class ApproximatePlanner {
 
  private:
   // A group has the seeds of its shortest member, and each group is a pass over the text. This finds the best cuts.
-  void split(std::span<const Band> bands, std::vector<Assignment>& assignments) {
+  void split(std::span<const LengthBand> bands, std::vector<Assignment>& assignments) {
     struct Best {
       double cost = kNever;
       std::size_t next = 0;
@@ -95,19 +95,19 @@ class ApproximatePlanner {
     for (std::size_t first = 0; first < bands.size(); first = best[first].next) {
       const auto chosen = bands.subspan(first, best[first].next - first);
       Assignment& assignment = assignments.emplace_back(choose(chosen));
-      for (const Band& band : chosen)
+      for (const LengthBand& band : chosen)
         assignment.members.insert(assignment.members.end(), band.members.begin(), band.members.end());
       if (assignment.on_cpu == Engine::seed || assignment.on_gpu == Engine::seed)
         used_ += static_cast<std::uint64_t>(SeedTable::bytes_needed(assignment.seeds, assignment.members.size()));
     }
   }
 
-  [[nodiscard]] GroupTraits traits_of(std::span<const Band> bands) const {
+  [[nodiscard]] GroupTraits traits_of(std::span<const LengthBand> bands) const {
     GroupTraits group = common_;
-    group.shortest = std::ranges::min_element(bands, {}, &Band::shortest)->shortest;
+    group.shortest = std::ranges::min_element(bands, {}, &LengthBand::shortest)->shortest;
     group.shortest_core = bands.front().shortest_core;
     group.spread = 0;
-    for (const Band& band : bands) {
+    for (const LengthBand& band : bands) {
       group.count += static_cast<double>(band.members.size());
       group.spread += band.spread;
     }
@@ -120,7 +120,7 @@ class ApproximatePlanner {
     return static_cast<u64>(group.count) * classes * scanned_words(group.shortest, group.max_errors) * sizeof(u32);
   }
 
-  [[nodiscard]] Assignment choose(std::span<const Band> bands) const {
+  [[nodiscard]] Assignment choose(std::span<const LengthBand> bands) const {
     const GroupTraits group = traits_of(bands);
     const auto is_allowed = [&](Engine engine) { return wish_.engine == Engine::automatic || wish_.engine == engine; };
     std::optional<SeedChoice> seeds;

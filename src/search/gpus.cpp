@@ -1,7 +1,6 @@
 #include "search/gpus.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/fail.hpp"
 #include "base/formatted.hpp"
@@ -9,59 +8,24 @@
 #include "plan/tuning.hpp"
 
 namespace warpmatch {
-namespace {
 
-// Of `cuda:0,1`.
-std::vector<int> parse_ordinals(std::string_view name) {
-  constexpr std::string_view kPrefix = "cuda:";
-  const auto refuse = [&] {
-    fail(ErrorKind::request, "there is no device {}; choose auto, cpu, cuda or a list such as cuda:0,1", quote(name));
-  };
-  if (!name.starts_with(kPrefix)) refuse();
-  std::vector<int> ordinals;
-  for (const char* next = name.begin() + kPrefix.size();; ++next) {
-    int ordinal = 0;
-    const auto [end, error] = std::from_chars(next, name.end(), ordinal);
-    if (error != std::errc() || ordinal < 0 || (end != name.end() && *end != ',')) refuse();
-    ordinals.push_back(ordinal);
-    if (end == name.end()) return ordinals;
-    next = end;
-  }
-}
-
-}  // namespace
-
-std::string_view device_asked_for(const Resources& resources) {
-  return resources.device.empty() ? environment("WARPMATCH_DEVICE") : resources.device;
-}
-
-Gpus::Gpus(const Plan& plan) : plan_(plan) {
-  const std::string_view name = device_asked_for(plan.options.resources);
-  is_automatic_ = name.empty() || name == "auto";
-  allows_any_ = is_automatic_ || name == "cuda";
-  if (is_automatic_) decision_ = "none was started, since the CPU needed less time than starting one takes";
-  if (is_automatic_ || name == "cpu") return;
+Gpus::Gpus(const Plan& plan) : plan_(plan), choice_(plan.options.resources) {
+  if (is_automatic()) decision_ = "none was started, since the CPU needed less time than starting one takes";
+  if (choice_.ordinals.empty()) return;
   user_.set();
-  ordinals_ = allows_any_ ? std::vector{0} : parse_ordinals(name);
-  for (const int ordinal : ordinals_) working_.push_back(&program_on(ordinal));
+  for (const int ordinal : choice_.ordinals) working_.push_back(&program_on(ordinal));
   is_working_ = true;
 }
 
 const gpu::Program* Gpus::program_for(std::size_t lane) const {
   if (!is_working_) return nullptr;
   if (!user_.is_inherited()) return working_[lane % working_.size()];
-  if (!is_automatic_) fail(ErrorKind::device, "CUDA was started before this process was forked");
+  if (!is_automatic()) fail(ErrorKind::device, "CUDA was started before this process was forked");
   return nullptr;
 }
 
 const gpu::Program& Gpus::program_holding(const void* bytes, std::size_t size) {
-  if (!allows_any_ && ordinals_.empty())
-    fail(ErrorKind::request, "the text is in a GPU's memory, but the device is cpu");
-  const int ordinal = gpu::Runtime::instance().ordinal_holding(bytes, size);
-  if (!allows_any_ && std::ranges::find(ordinals_, ordinal) == ordinals_.end()) {
-    fail(ErrorKind::request, "the text is in the memory of cuda:{}, which is not among the devices asked for", ordinal);
-  }
-  return program_on(ordinal);
+  return program_on(choice_.ordinal_holding(bytes, size));
 }
 
 const gpu::Program& Gpus::program_on(int ordinal) {

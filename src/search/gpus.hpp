@@ -11,19 +11,17 @@
 #include <vector>
 
 #include "base/tasks.hpp"
+#include "gpu/choice.hpp"
 #include "gpu/engines.hpp"
 
 namespace warpmatch {
-
-// In the options, or else in the environment; it may be empty.
-std::string_view device_asked_for(const Resources& resources);
 
 class Gpus {
  public:
   // GPUs that are asked for by name are started here.
   explicit Gpus(const Plan& plan);
 
-  [[nodiscard]] bool is_automatic() const { return is_automatic_; }
+  [[nodiscard]] bool is_automatic() const { return choice_.is_automatic; }
   [[nodiscard]] bool is_starting() const { return is_starting_ && !user_.is_inherited(); }
   // The program for a worker's lane, or null for the CPU.
   [[nodiscard]] const gpu::Program* program_for(std::size_t lane) const;
@@ -41,9 +39,7 @@ class Gpus {
   void start_in_background(double saving);
 
   const Plan& plan_;
-  bool is_automatic_ = false;
-  bool allows_any_ = false;
-  std::vector<int> ordinals_;
+  const gpu::DeviceChoice choice_;
 
   ProcessMark user_;
   std::mutex programs_mutex_;

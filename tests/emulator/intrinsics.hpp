@@ -49,6 +49,11 @@ T atomicOr(T* address, T bits) {
 }
 
 template <class T>
+T atomicMax(T* address, T value) {
+  return std::exchange(*address, std::max(*address, value));
+}
+
+template <class T>
 T atomicCAS(T* address, T expected, T wanted) {
   return std::exchange(*address, *address == expected ? wanted : *address);
 }
@@ -71,6 +76,15 @@ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
 }
 
 inline void __syncthreads() { test::synchronize_block(); }
+inline int __syncthreads_or(bool vote) {
+  static bool any = false;
+  __syncthreads();
+  any = false;
+  __syncthreads();
+  any = any || vote;
+  __syncthreads();
+  return any ? 1 : 0;
+}
 inline void __syncwarp() { test::exchange_in_warp(0); }
 
 inline unsigned __ballot_sync(unsigned /*lanes*/, bool vote) {
@@ -89,6 +103,12 @@ T __shfl_xor_sync(unsigned /*lanes*/, T value, int distance) {
 template <class T>
 T __shfl_sync(unsigned /*lanes*/, T value, int lane) {
   return static_cast<T>(test::exchange_in_warp(value)[static_cast<unsigned>(lane) % test::kWarpLanes]);
+}
+
+template <class T>
+T __shfl_up_sync(unsigned /*lanes*/, T value, unsigned distance) {
+  const unsigned lane = threadIdx.x % test::kWarpLanes;
+  return static_cast<T>(test::exchange_in_warp(value)[lane < distance ? lane : lane - distance]);
 }
 
 }  // namespace warpmatch::gpu

@@ -14,6 +14,8 @@
 // The kernels need the intrinsics first.
 #include "gpu/kernels/automaton.cuh"
 #include "gpu/kernels/confirm.cuh"
+#include "gpu/kernels/cross.cuh"
+#include "gpu/kernels/diagonals.cuh"
 #include "gpu/kernels/gather.cuh"
 #include "gpu/kernels/literal.cuh"
 #include "gpu/kernels/literal_set.cuh"
@@ -21,6 +23,8 @@
 #include "gpu/kernels/myers_short.cuh"
 #include "gpu/kernels/nfa.cuh"
 #include "gpu/kernels/seeds.cuh"
+#include "gpu/kernels/strips.cuh"
+#include "gpu/kernels/tables.cuh"
 #include "gpu/kernels/textbook.cuh"
 #include "gpu/kernels/unpack.cuh"
 #include "plan/tuning.hpp"
@@ -43,6 +47,20 @@ void for_each_shape(auto add) {
   [&]<u32... kIndices>(std::integer_sequence<u32, kIndices...>) {
     (add.template operator()<kIndices>(), ...);
   }(std::make_integer_sequence<u32, kCount>());
+}
+
+void add_comparing_kernels(std::map<std::string, HostKernel>& kernels) {
+  kernels["diagonals"] = kHost<DiagonalsJob, diagonals>;
+  for_each_shape<3 * std::size(kPlaneShapes)>([&]<u32 kIndex> {
+    constexpr u32 kMetric = kIndex % 3;
+    constexpr u32 kPlanes = kPlaneShapes[kIndex / 3];
+    kernels[formatted("tables<{}, {}>", kMetric, kPlanes)] = kHost<TablesJob, tables<kMetric, kPlanes>>;
+    kernels[formatted("strips<{}, {}>", kMetric == kIndel, kPlanes)] = kHost<StripsJob, strips<kMetric == kIndel, kPlanes>>;
+    if constexpr (kPlanes >= kLeastCrossPlanes) {
+      kernels[formatted("cross<{}, {}, false>", kMetric, kPlanes)] = kHost<CrossJob, cross<kMetric, kPlanes, false>>;
+      kernels[formatted("cross<{}, {}, true>", kMetric, kPlanes)] = kHost<CrossJob, cross<kMetric, kPlanes, true>>;
+    }
+  });
 }
 
 std::map<std::string, HostKernel> all_kernels() {
@@ -87,6 +105,7 @@ std::map<std::string, HostKernel> all_kernels() {
   for_each_shape<kMaxSeedBudget + 1>([&]<u32 kBudget> { add_seeds.operator()<1, kBudget>(); });
   // Only exact pieces have a stride, and their budget is at most 2.
   for_each_shape<12>([&]<u32 kIndex> { add_seeds.operator()<2U << (kIndex % 4), kIndex / 4>(); });
+  add_comparing_kernels(kernels);
   return kernels;
 }
 

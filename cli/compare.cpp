@@ -1,0 +1,159 @@
+#include "compare.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "preparation.hpp"
+#include "progress.hpp"
+
+namespace warpmatch::cli {
+namespace {
+
+// The files of a request, and the options that they settle.
+class Job {
+ public:
+  Job(CompareRequest& request, bool has_files) : request_(request) {
+    const SearchOptions& given = request.search;
+    options = {given.metric,      request.alphabet.value_or(Alphabet::utf8),
+               given.ignore_case, request.max_errors,
+               given.resources,   given.overrides};
+    if (request.explain || request.stats) options.report = &report_;
+    if (!has_files) return;
+    request.input.output = output_file();
+    for (const std::string& path : request.paths) {
+      const std::string column = request.columns.empty() ? ""
+                                 : lists.empty()         ? request.columns.front()
+                                                         : request.columns.back();
+      lists.emplace_back(path, RecordFileOptions{request.input, column, given.resources.max_memory, warn});
+      if (request.explain)
+        remark("input: " + escape(path) + " as " + (column.empty() ? name_of(lists.back().format()) : "a table") +
+               ", " + std::to_string(lists.back().size()) + " records\n");
+    }
+    if (!request.alphabet) settle_alphabet();
+    if (request.progress && can_show_status())
+      options.progress = [this](auto done, auto total) { bar_.count(done, total); };
+  }
+
+  [[noreturn]] void finish() const {
+    if (request_.explain) remark(report_.explanation);
+    report_usage(request_, report_.usage);
+    leave(kExitSuccess);
+  }
+
+  CompareOptions options;
+  std::vector<RecordList> lists;
+
+ private:
+  void settle_alphabet() {
+    const RecordList& first = lists.front().column().bytes.empty() ? lists.back() : lists.front();
+    options.alphabet = first.alphabet();
+    if (first.format() == InputFormat::fasta || first.format() == InputFormat::fastq) options.ignore_case = true;
+    if (options.alphabet != Alphabet::utf8) return;
+    for (std::size_t side = 0; side < lists.size(); ++side) {
+      const std::string name = escape(request_.paths[side]);
+      if (lists[side].alphabet() == Alphabet::dna)
+        warn(name + " looks like DNA, but the first file did not; give --alphabet dna to ignore case");
+      if (const std::optional<std::size_t> index = lists[side].first_not_utf8())
+        warn(name + ": record " + escape(lists[side].name(*index)) +
+             " is not UTF-8, so each invalid byte is a symbol; convert the file with iconv, or give --alphabet bytes");
+    }
+  }
+
+  const CompareRequest& request_;
+  CompareReport report_;
+  ProgressBar bar_{{}};
+};
+
+// Collects rows, and prints them in large writes.
+class Printer {
+ public:
+  void field(std::string_view text, char end) {
+    const bool is_plain =
+        std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~' && byte != '\\'; });
+    (is_plain ? rows_.append(text) : rows_.append(escape(text))) += end;
+    constexpr std::size_t kWriteBytes = 256 << 10;
+    if (end == '\n' && rows_.size() >= kWriteBytes) flush();
+  }
+  void flush() {
+    print(rows_);
+    rows_.clear();
+  }
+
+ private:
+  std::string rows_;
+};
+
+void warn_of_paths(const CompareRequest& request) {
+  const auto is_file = [](const std::string& text) {
+    return text.find_first_of("./") != std::string::npos && !is_directory(text) && stored_size(text).value_or(0) > 0;
+  };
+  if (std::ranges::all_of(request.paths, is_file))
+    warn("these are compared as strings; to compare what the files hold, give --files");
+}
+
+}  // namespace
+
+void run_distance(std::span<char*> arguments) {
+  CompareRequest request = parse_distance(arguments);
+  Job job(request, request.operands_are_files);
+  const std::array<std::array<std::int64_t, 2>, 2> offsets{
+      {{0, std::ssize(request.paths[0])}, {0, std::ssize(request.paths[1])}}};
+  const auto side = [&](std::size_t index) {
+    return job.lists.empty() ? Column{request.paths[index], offsets[index]} : job.lists[index].column();
+  };
+  if (job.lists.empty()) warn_of_paths(request);
+  if (!job.lists.empty() && job.lists[0].size() != job.lists[1].size()) {
+    throw Error(ErrorKind::input, escape(request.paths[0]) + " and " + escape(request.paths[1]) +
+                                      " do not pair up: they have " + std::to_string(job.lists[0].size()) + " and " +
+                                      std::to_string(job.lists[1].size()) +
+                                      " records. To compare each as one string, give --input raw");
+  }
+
+  Printer printer;
+  const auto is_above = [&](std::uint32_t cost) { return request.max_errors && cost > *request.max_errors; };
+  const auto spelt = [&](std::uint32_t cost) {
+    return is_above(cost) ? ">" + std::to_string(cost - 1) : std::to_string(cost);
+  };
+  if (request.cigar) {
+    for (const auto& [cost, cigar] : edit_scripts(side(0), side(1), job.options)) {
+      printer.field(spelt(cost), '\t');
+      printer.field(cigar.empty() ? std::string_view("*") : cigar, '\n');
+    }
+  } else {
+    for (const std::uint32_t cost : distances(side(0), side(1), job.options)) printer.field(spelt(cost), '\n');
+  }
+  printer.flush();
+  job.finish();
+}
+
+void run_join(std::span<char*> arguments) {
+  CompareRequest request = parse_join(arguments);
+  Job job(request, true);
+  const RecordList& left = job.lists.front();
+  const RecordList& right = job.lists.back();
+  // The header waits for the first batch, so that a job that is refused prints nothing.
+  const auto print_header = [&] {
+    if (std::exchange(request.header, false)) print("left\tright\tcost\tleft_text\tright_text\n");
+  };
+  Printer printer;
+  const auto print_rows = [&](const Links& links) {
+    print_header();
+    for (std::size_t row = 0, at = 0; row + 1 < links.offsets.size(); ++row) {
+      for (; std::cmp_less(at, links.offsets[row + 1]); ++at) {
+        printer.field(left.name(links.first_left + row), '\t');
+        printer.field(right.name(links.right[at]), '\t');
+        printer.field(std::to_string(links.cost[at]), '\t');
+        printer.field(left.text(links.first_left + row), '\t');
+        printer.field(right.text(links.right[at]), '\n');
+      }
+    }
+    printer.flush();
+    return true;
+  };
+  join(left.column(), job.lists.size() == 2 ? std::optional<Strings>(right.column()) : std::nullopt,
+       {job.options, request.min_ratio, request.top}, print_rows);
+  print_header();
+  job.finish();
+}
+
+}  // namespace warpmatch::cli

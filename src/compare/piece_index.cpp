@@ -1,0 +1,168 @@
+#include "compare/piece_index.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <numeric>
+#include <ranges>
+
+#include "plan/compare_tuning.hpp"
+
+namespace warpmatch::compare {
+namespace {
+
+constexpr u64 kMixer = 0x9E3779B97F4A7C15;
+
+}  // namespace
+
+PieceIndex::PieceIndex(const Comparison& comparison, const Allowance& allowance, Partners partners)
+    : codes_(comparison.codes()),
+      right_(comparison.right()),
+      allowance_(allowance),
+      partners_(partners),
+      gram_(codes_.planes <= 2 ? 3 : 2) {
+  const u32 longest_left = std::ranges::max(comparison.left(), {}, &Segment::size).size;
+  std::map<u32, u64> counts;
+  for (const Segment& text : right_) ++counts[text.size];
+  counts.erase(0);
+  for (const auto& [size, count] : counts) {
+    const auto partners_sizes = std::views::iota(size, std::max(size, longest_left) + 1);
+    const u32 longest = *(std::ranges::partition_point(
+                              partners_sizes, [&, own = size](u32 other) { return allowance.admits(own, other); }) -
+                          1);
+    const u32 most = std::min(allowance.of(size, longest), ratio_length(codes_.is_indel(), size, longest));
+    classes_.push_back({size, most + 1});
+    pieces_ += count * (most + 1);
+  }
+}
+
+std::unique_ptr<PieceIndex> PieceIndex::if_faster(Comparison& comparison, const Allowance& allowance, Partners partners,
+                                                  double core_seconds) {
+  const std::span<const Segment> left = comparison.left();
+  if (core_seconds < static_cast<double>(left.size() + comparison.right().size()) * tuning::kPiece) return nullptr;
+  auto index = std::make_unique<PieceIndex>(comparison, allowance, partners);
+  const std::size_t step = divide_up(left.size(), tuning::kSampledLefts);
+  const auto weight = static_cast<double>(step);
+  // One thread builds it.
+  double seconds = static_cast<double>(index->pieces_) * tuning::kPiece * comparison.threads;
+  for (std::size_t at = 0; at < left.size(); at += step) seconds += weight * index->seconds_to_look_up(left[at]);
+  constexpr u64 kBytesPerPiece = 2 * (sizeof(cpu::Signature) + (3 * sizeof(u32)));  // Leaves half for the rest.
+  if (2 * seconds > core_seconds || index->pieces_ > kNoLimit ||
+      !comparison.budget.allows(index->pieces_ * kBytesPerPiece))
+    return nullptr;
+
+  index->build();
+  std::vector<u32> scratch;
+  std::vector<Pair> pairs;
+  for (std::size_t at = 0; at < left.size() && seconds < core_seconds; at += step, pairs.clear()) {
+    seconds += weight * static_cast<double>(index->add_candidates(left[at], scratch, pairs)) * tuning::kCandidate;
+    seconds +=
+        weight * static_cast<double>(pairs.size()) * (tuning::kSurvivor + (left[at].size * tuning::kSurvivorSymbol));
+  }
+  if (seconds >= core_seconds) return nullptr;
+  comparison.explain(
+      formatted("filter: an index of {} pieces, expected to take a core {:.2g} s", index->pieces_, seconds));
+  return index;
+}
+
+const PieceIndex::Class& PieceIndex::class_of(u32 size) const {
+  return *std::ranges::lower_bound(classes_, size, {}, &Class::size);
+}
+
+double PieceIndex::seconds_to_look_up(const Segment& left) const {
+  double seconds = 0;
+  for (const Class& sizes : allowance_.among<Class>(classes_, left.size)) {
+    const double most = std::min(allowance_.of(left.size, sizes.size), sizes.pieces - 1);
+    const double gap = gap_between(left.size, sizes.size);
+    const double lookups = codes_.metric == Metric::hamming ? most + 1 : (((most * most) - (gap * gap)) / 2) + most + 1;
+    seconds +=
+        lookups * tuning::kPiece * (1 + (static_cast<double>(sizes.size) / sizes.pieces / tuning::kSymbolsPerLookup));
+  }
+  return seconds;
+}
+
+std::size_t PieceIndex::bucket_of(const Class& sizes, u32 piece, u64 begin) const {
+  const u8* bytes = codes_.bytes.data() + (begin << codes_.shift());
+  u64 hash = ((u64{sizes.size} << 32) + piece) * kMixer;
+  for (u64 rest = u64{sizes.start_of(piece + 1) - sizes.start_of(piece)} << codes_.shift(); rest > 0;
+       bytes += kWordBytes) {
+    const auto taken = static_cast<u32>(std::min<u64>(rest, kWordBytes));
+    hash = (std::rotl(hash, 29) ^ (load_word(bytes) & up_to_bytes(taken))) * kMixer;
+    rest -= taken;
+  }
+  return hash >> bucket_shift_;
+}
+
+cpu::Signature PieceIndex::signature_of(const Segment& text) const {
+  constexpr u32 kSymbolBits = 21;
+  cpu::Signature signature{0, 0, text.index};
+  u64 gram = 0;
+  for (u32 at = 0; at < text.size; ++at) {
+    const u32 symbol = codes_.at(text.begin + at);
+    gram = gram_ == 3 ? ((gram << 2) | symbol) & 63
+                      : ((gram << kSymbolBits) | symbol) & ((u64{1} << (2 * kSymbolBits)) - 1);
+    signature.letters |= 1U << (symbol % 32);
+    if (at + 1 >= gram_) signature.grams |= u64{1} << (gram_ == 3 ? gram : (gram * kMixer) >> 58);
+  }
+  return signature;
+}
+
+void PieceIndex::build() {
+  const auto bits = static_cast<unsigned>(std::bit_width(pieces_ | 1));
+  bucket_shift_ = 64 - bits;
+  starts_.assign((std::size_t{1} << bits) + 2, 0);
+  std::vector<u32> buckets;
+  buckets.reserve(pieces_);
+  for (const Segment& text : right_) {
+    if (text.size == 0) continue;
+    const Class& sizes = class_of(text.size);
+    for (u32 piece = 0; piece < sizes.pieces; ++piece)
+      buckets.push_back(static_cast<u32>(bucket_of(sizes, piece, text.begin + sizes.start_of(piece))));
+  }
+  for (const u32 bucket : buckets) ++starts_[bucket + std::size_t{2}];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  entries_.resize(pieces_);
+  const u32* bucket = buckets.data();
+  for (const Segment& text : right_) {
+    if (text.size == 0) continue;
+    const cpu::Signature signature = signature_of(text);
+    for (u32 piece = class_of(text.size).pieces; piece > 0; --piece)
+      entries_[starts_[*bucket++ + std::size_t{1}]++] = signature;
+  }
+}
+
+std::size_t PieceIndex::add_candidates(const Segment& left, std::vector<u32>& scratch, std::vector<Pair>& pairs) const {
+  if (left.size == 0) return 0;
+  const cpu::Signature own = signature_of(left);
+  const i64 has_gaps = codes_.metric == Metric::hamming ? 0 : 1;
+  std::size_t looked_at = 0;
+  scratch.clear();
+  for (const Class& sizes : allowance_.among<Class>(classes_, left.size)) {
+    const u32 most = std::min(allowance_.of(left.size, sizes.size), sizes.pieces - 1);
+    const i64 longer_by = i64{left.size} - sizes.size;
+    for (u32 piece = 0; piece <= most; ++piece) {
+      const i64 start = sizes.start_of(piece);
+      const i64 before = has_gaps * piece;
+      const i64 after = has_gaps * (most - piece);
+      const i64 last = std::min({before, longer_by + after, i64{left.size} - sizes.start_of(piece + 1)});
+      for (i64 shift = std::max({-before, longer_by - after, -start}); shift <= last; ++shift) {
+        const std::size_t bucket = bucket_of(sizes, piece, left.begin + static_cast<u64>(start + shift));
+        std::span<const cpu::Signature> found(entries_.data() + starts_[bucket], entries_.data() + starts_[bucket + 1]);
+        if (partners_ == Partners::later)
+          found = {std::ranges::upper_bound(found, left.index, {}, &cpu::Signature::index), found.end()};
+        if (!found.empty()) cpu::sift_signatures(found, own, most, gram_, scratch);
+        looked_at += found.size();
+      }
+    }
+  }
+  std::ranges::sort(scratch);
+  scratch.erase(std::ranges::unique(scratch).begin(), scratch.end());
+  for (const u32 index : scratch) {
+    const Segment& right = right_[index];
+    if (are_partners(partners_, left.index, index) && allowance_.admits(left.size, right.size))
+      pairs.push_back({left, right, allowance_.of(left.size, right.size)});
+  }
+  return looked_at;
+}
+
+}  // namespace warpmatch::compare

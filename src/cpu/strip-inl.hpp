@@ -1,0 +1,153 @@
+// A strip of rows as a systolic array in a vector. Each bit holds kRowsPerBit rows, is one column behind the bit above
+// it, and takes a horizontal difference from it at each step.
+// The order runs from the last word to the first and then on to the next bit, so that a step moves whole words.
+// A bit that is fed -1 hands on -1 and keeps its +1s, whatever the symbols: so it waits until its first column comes.
+#if defined(WM_CPU_STRIP_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WM_CPU_STRIP_INL
+#undef WM_CPU_STRIP_INL
+#else
+#define WM_CPU_STRIP_INL
+#endif
+
+#include <array>
+#include <span>
+#include <utility>
+
+#include "cpu/slices-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace warpmatch::HWY_NAMESPACE {
+
+constexpr u32 kRowsPerBit = 4;
+constexpr u32 kStripRows = kRowsPerBit * kSliceBits;
+constexpr u32 kLagWords = kSliceWords;  // Of columns, between a strip's top and its bottom.
+constexpr u32 kBlockWords = 16;         // Of columns. Their tables stay in the first cache.
+constexpr u32 kBlockColumns = kBlockWords * kCellsPerWord;
+
+// A string as an array for each byte of its symbols.
+struct Layers {
+  std::vector<u8> bytes;
+  std::size_t size = 0;
+
+  [[nodiscard]] const u8* holding(u32 plane) const { return bytes.data() + (plane / 8 * size); }
+};
+
+// kPlanes is 0 if their number is known only at run time.
+template <bool kIndel, u32 kPlanes>
+class Strip {
+ public:
+  explicit Strip(u32 planes) : planes_(planes), column_bits_(std::size_t{planes} * kHistory) {
+    row_bits_.cleared(std::size_t{planes} * kRowsPerBit);
+  }
+
+  void begin(const Layers& rows, std::size_t first_row) {
+    Slice* const row_bits = row_bits_.data();
+    for (u32 plane = 0; plane < planes(); ++plane) {
+      Slice bits[kRowsPerBit]{};
+      for (u32 bit = 0; bit < kCellsPerWord; ++bit) {
+        const Slice symbols = load_slice(rows.holding(plane) + first_row + (bit * sizeof(Slice))) >> (plane % 8);
+        for (u32 row = 0; row < kRowsPerBit; ++row) bits[row] |= ((symbols >> (8 * row)) & 1) << bit;
+      }
+      for (u32 row = 0; row < kRowsPerBit; ++row) {
+        for (u32 word = 0; word < kSliceWords; ++word)
+          row_bits[(plane * kRowsPerBit) + row][word] = bits[row][kSliceWords - 1 - word];
+      }
+    }
+    for (Steps<Slice>& row : down_) row = {~Slice{}, Slice{}};
+    across_ = {Slice{}, ~Slice{}};
+  }
+
+  // Takes up to kBlockWords of the top edge, and leaves in their place the bottom edge of kLagWords earlier.
+  void advance(const Layers& columns, std::size_t first_column, std::span<Steps<u32>> edge) {
+    const auto count = static_cast<u32>(edge.size()) * kCellsPerWord;
+    for (u32 plane = 0; plane < planes(); ++plane) spread_plane(columns.holding(plane) + first_column, plane, count);
+    for (std::size_t word = 0; word < edge.size(); ++word) {
+      if constexpr (!kIndel) spread(edge[word].plus, &plus_[word * kCellsPerWord]);
+      spread(edge[word].minus, &minus_[word * kCellsPerWord]);
+    }
+    run(count);
+    for (std::size_t word = 0; word < edge.size(); ++word) {
+      if constexpr (!kIndel) edge[word].plus = top_bits(&plus_[word * kCellsPerWord]);
+      edge[word].minus = top_bits(&minus_[word * kCellsPerWord]);
+      complete<kIndel>(edge[word]);
+    }
+    for (u32 plane = 0; plane < planes(); ++plane) {
+      u32* const history = &column_bits_[std::size_t{plane} * kHistory];
+      std::memcpy(history, history + count, sizeof(Slice));
+    }
+  }
+
+ private:
+  static constexpr u32 kHistory = kSliceWords + kBlockColumns;
+  static constexpr Words kTag{};
+  static constexpr auto kTagLanes = static_cast<u32>(hn::MaxLanes(kTag));
+
+  [[nodiscard]] HWY_INLINE u32 planes() const { return kPlanes != 0 ? kPlanes : planes_; }
+
+  // Afterwards the vector that ends at a column's word has, in each bit, the symbol that that bit meets at that step.
+  HWY_INLINE void spread_plane(const u8* symbols, u32 plane, u32 count) {
+    u32* const history = &column_bits_[std::size_t{plane} * kHistory];
+    for (u32 column = 0; column < count; column += kTagLanes) {
+      const auto bytes = hn::PromoteTo(kTag, hn::LoadU(hn::Rebind<u8, Words>(), symbols + column));
+      const auto bits = hn::And(hn::ShiftRightSame(bytes, static_cast<int>(plane % 8)), hn::Set(kTag, 1));
+      hn::StoreU(hn::Or(hn::ShiftLeft<1>(hn::LoadU(kTag, history + column)), bits), kTag,
+                 history + column + kSliceWords);
+    }
+  }
+
+  static HWY_INLINE void spread(u32 bits, u32* out) {
+    for (u32 first = 0; first < kCellsPerWord; first += kTagLanes) {
+      const auto is_set = hn::TestBit(hn::Set(kTag, bits >> first), hn::Shl(hn::Set(kTag, 1), hn::Iota(kTag, 0)));
+      hn::StoreU(hn::IfThenElseZero(is_set, hn::Set(kTag, 1)), kTag, out + first);
+    }
+  }
+
+  static HWY_INLINE u32 top_bits(const u32* words) {
+    u64 bits = 0;
+    for (u32 first = 0; first < kCellsPerWord; first += kTagLanes)
+      bits |= bits_of(kTag, hn::TestBit(hn::LoadU(kTag, words + first), hn::Set(kTag, 1U << 31))) << first;
+    return static_cast<u32>(bits);
+  }
+
+  // Moves each bit to the next in order. The first comes from bit 0 of `port`, and the last goes to its bit 31.
+  template <u32... kWords>
+  static HWY_INLINE void hand_on(Slice& bits, u32& port, std::integer_sequence<u32, kWords...> /*words*/) {
+    const Slice wrapped = (bits + bits) | port;
+    port = bits[0];
+    bits = __builtin_shufflevector(bits, wrapped, (kWords + 1)...);
+  }
+
+  HWY_NOINLINE void run(u32 count) {
+    constexpr auto kWords = std::make_integer_sequence<u32, kSliceWords>();
+    const Slice* HWY_RESTRICT const row_bits = row_bits_.data();
+    const u32* HWY_RESTRICT const column_bits = column_bits_.data() + 1;
+    const u32 plane_count = planes();
+    Steps<Slice> down[kRowsPerBit]{down_[0], down_[1], down_[2], down_[3]};
+    Steps<Slice> across = across_;
+    for (std::size_t column = 0; column < count; ++column) {
+      if constexpr (!kIndel) hand_on(across.plus, plus_[column], kWords);
+      hand_on(across.minus, minus_[column], kWords);
+      Slice differs[kRowsPerBit]{};
+      for (std::size_t plane = 0; plane < plane_count; ++plane) {
+        const Slice symbols = load_slice(column_bits + (plane * kHistory) + column);
+        for (u32 row = 0; row < kRowsPerBit; ++row) differs[row] |= symbols ^ row_bits[(plane * kRowsPerBit) + row];
+      }
+      for (u32 row = 0; row < kRowsPerBit; ++row) fill_cell<kIndel>(down[row], across, differs[row]);
+    }
+    for (u32 row = 0; row < kRowsPerBit; ++row) down_[row] = down[row];
+    across_ = across;
+  }
+
+  Steps<Slice> down_[kRowsPerBit]{};
+  Steps<Slice> across_{};
+  std::array<u32, kBlockColumns> plus_{};
+  std::array<u32, kBlockColumns> minus_{};
+  const u32 planes_;
+  SliceBuffer row_bits_;
+  std::vector<u32> column_bits_;
+};
+
+}  // namespace warpmatch::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,31 @@
+#include "io/lists.hpp"
+
+#include <algorithm>
+
+#include "base/arithmetic.hpp"
+#include "base/characters.hpp"
+
+namespace warpmatch::io {
+
+std::string read_whole(const Input& input, bool is_text, const std::function<void(std::uint64_t)>& check) {
+  if (!input.is_decoded) check(input.stream->remaining().value_or(0));
+  std::string bytes;
+  if (!input.is_decoded) bytes.reserve(input.stream->remaining().value_or(0) + kMiB);
+  for (std::size_t got = 1; got > 0;) {
+    const std::size_t size = bytes.size();
+    check(size);
+    bytes.resize(size + std::clamp<std::size_t>(size, 4 * kKiB, kMiB));
+    got = input.stream->read(std::span(bytes).subspan(size));
+    bytes.resize(size + got);
+  }
+  // Old Mac programs, Excel among them, end lines with a CR alone.
+  if (is_text && bytes.find('\n') == std::string::npos) std::ranges::replace(bytes, '\r', '\n');
+  return bytes;
+}
+
+std::string_view take_listed_line(std::string_view& text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  return take_line(text);
+}
+
+}  // namespace warpmatch::io

@@ -1,0 +1,78 @@
+// Every threshold of distances and joins. Brackets name the benchmark that set one. Only kLeafCost changes any output.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/arithmetic.hpp"
+
+namespace warpmatch::tuning {
+
+// Pairs.
+constexpr unsigned kShortPair = 1024;             // Longer ones are swept in strips [lengths].
+constexpr unsigned kPairOverhead = 16;            // In symbols on each side.
+constexpr std::uint64_t kLeastTablesAtOnce = 32;  // A vector of tables takes as long as so many alone [lengths].
+constexpr std::size_t kPairsPerBatch = 1 << 18;
+constexpr std::size_t kSymbolsPerBatch = 256 * kMiB;
+constexpr std::size_t kBytesPerPart = 256 * kKiB;
+constexpr std::uint64_t kLeastCellsPerThread = 4'000'000;
+constexpr std::size_t kSharesPerThread = 4;
+
+// Diagonal transition gives way to the band where that is faster [similar-pairs].
+constexpr unsigned kCpuDiagonalCellsPerRow = 6;
+constexpr unsigned kGpuRowsPerDiagonalStep = 256;
+constexpr unsigned kGpuMostDiagonalCost = 16384;
+constexpr unsigned kLeastDiagonalCost = 32;
+constexpr unsigned kCpuCostPerTrial = 4;  // A pace is judged from this share of the most on.
+constexpr unsigned kGpuCostPerTrial = 16;
+constexpr unsigned kMatchedPerLongMatch = 256;  // What its start costs, in symbols.
+constexpr unsigned kMostMatchedPerRow = 512;
+
+// The band.
+constexpr unsigned kLeastCpuBand = 4096;  // A narrower one saves less than a strip's own height costs.
+constexpr unsigned kGpuBand = 2 << 20;    // Of all tables together. Up to it, time is the length of the chain.
+constexpr unsigned kGpuLeastHalvedRows = 4096;
+constexpr double kBandMargin = 1.1;  // Over the cost that the pace predicts [similar-pairs].
+constexpr double kLeastBandGrowth = 1.5;
+constexpr double kMostBandGrowth = 8;
+constexpr unsigned kColumnsPerThread = 4096;
+constexpr unsigned kLeafCost = 256;  // An alignment is halved until its parts cost no more.
+
+// All pairs.
+constexpr unsigned kLongestDense = 1024;  // Unless many strings are longer:
+constexpr std::size_t kManyLongStrings = 256;
+constexpr unsigned kLongestDenseOfMany = 8192;
+constexpr std::size_t kCpuLeftBlock = 8192;  // Pays for building each bundle's table [join-words].
+constexpr std::size_t kRightsPerKept = 1024;
+constexpr std::size_t kLinksPerBatch = 8 << 20;
+constexpr std::size_t kMatrixCostsPerBatch = 64 << 20;
+constexpr double kBatchSeconds = 1;  // Between reports of progress.
+constexpr std::size_t kLeastBatch = 1024;
+constexpr unsigned kCrossThreads = 256;  // [all-pairs]
+constexpr unsigned kCrossBlocks = 2;
+constexpr std::size_t kSharesPerBlock = 12;
+constexpr std::size_t kMemoryPerScratch = 8;
+
+// The index of pieces.
+constexpr std::size_t kSampledLefts = 256;
+constexpr std::size_t kSampledRights = 32;
+constexpr std::size_t kLeftsPerPart = 128;
+constexpr std::size_t kIndexedBatch = 32768;
+constexpr std::size_t kLeastLinksForThreads = 65536;
+
+// Estimates, in seconds on a core with AVX-512 or on an H100.
+constexpr double kCpuSweepCell = 1 / 250e9;  // [unrelated-pair]
+constexpr double kGpuSweepCell = 1 / 25e12;
+constexpr double kGpuSymbol = 1 / 5e9;  // To bring one there.
+constexpr double kGpuSweepRow = 30e-9;
+constexpr double kCpuTableCell = 1 / 50e9;   // [lengths]
+constexpr double kCpuDenseCell = 1 / 300e9;  // [all-pairs]
+constexpr double kGpuDenseCell = 1 / 50e12;
+constexpr double kPair = 40e-9;   // To list one, trim it and put its cost away.
+constexpr double kPiece = 30e-9;  // To index one, or to look one up [join-words].
+constexpr double kCandidate = 1.5e-9;
+constexpr double kSurvivor = 120e-9;
+constexpr double kSurvivorSymbol = 2e-9;
+constexpr double kSymbolsPerLookup = 128;  // Hashing so many takes as long again.
+
+}  // namespace warpmatch::tuning
