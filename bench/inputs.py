@@ -56,10 +56,11 @@ def with_one_edit(generator: random.Random, letters: bytes) -> bytes:
 class Inputs:
     """Makes each file in `folder` when it is first asked for."""
 
-    def __init__(self, folder: Path, rules: Path | None = None, captures: Sequence[Path] = ()) -> None:
+    def __init__(self, folder: Path, rules: Path | None = None, captures: Sequence[Path] = (), pairs: Sequence[Sequence[Path]] = ()) -> None:
         self.folder = folder
         self.rules = rules
         self.captures = captures
+        self.pairs = pairs
         folder.mkdir(parents=True, exist_ok=True)
 
     def write(self, name: str, parts: Iterable[bytes]) -> Path:

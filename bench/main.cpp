@@ -5,7 +5,7 @@
 // The text is repeated to SIZE bytes; under dna each copy is a record. Of rules, it takes the different contents of
 // four bytes or more. A contender is edlib, or PLACE-CALL with count or hits, and cpu, host (a GPU fed from pageable
 // memory), resident, hyperscan or plain (Aho-Corasick). Settings may follow it, after commas: engine=NAME, threads=N,
-// forward, hamming, and once for a contender that only checks the others.
+// forward, hamming, and once for a contender that only checks the others. See compare.cpp for the other form.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,13 +16,11 @@
 #include <tuple>
 
 #include "base/machine.hpp"
-#include "gpu/runtime.hpp"
+#include "contender.hpp"
 #include "workload.hpp"
 
 namespace warpmatch::bench {
 namespace {
-
-constexpr std::size_t kRuns = 5;
 
 PatternList different_contents(const PatternList& contents) {
   constexpr std::size_t kLeastLength = 4;
@@ -53,26 +51,6 @@ Workload load(std::span<const std::string> arguments) {
   }
   return workload;
 }
-
-std::shared_ptr<gpu::Memory> upload(std::span<const std::byte> bytes) {
-  const gpu::Context& context = gpu::Runtime::instance().device(0).context();
-  const gpu::Current current(context);
-  auto memory = std::make_shared<gpu::Memory>(context, gpu::Memory::Place::device);
-  gpu::Stream stream(context);
-  stream.upload(memory->reserve(bytes.size()), bytes.data(), bytes.size());
-  stream.wait();
-  return memory;
-}
-
-// What follows `,key=`, or the key itself for a flag; empty if it is not given.
-std::string setting(std::string_view name, const std::string& key) {
-  const std::size_t at = name.find("," + key);
-  if (at == std::string_view::npos) return {};
-  const std::string_view given = name.substr(at + 1, name.find(',', at + 1) - at - 1);
-  return std::string(given.substr(given.find('=') + 1));
-}
-
-unsigned threads_of(std::string_view name) { return static_cast<unsigned>(std::stoul("0" + setting(name, "threads"))); }
 
 bool only_counts(std::string_view name) { return name.substr(0, name.find(',')).ends_with("count"); }
 
@@ -135,24 +113,21 @@ void measure(const Workload& workload, const std::string& name) {
                               : name == "plain-count" ? plain_automaton(workload)
                               : name == "edlib"       ? edlib(workload)
                                                       : ours(workload, name);
-  const double first_began = now();
-  Answer answer = contender();  // Also warms up.
-  std::vector<double> seconds(setting(name, "once").empty() ? kRuns : 0);
-  const double first_seconds = now() - first_began;
-  if (is_hyperscan)
-    std::ranges::sort(answer.peer_hits, {}, [](const Hit& hit) { return std::pair(hit.end, hit.pattern); });
-  for (double& run : seconds) {
-    const double began = now();
-    const Answer again = contender();
-    run = now() - began;
-    if (again.count != answer.count || again.hits().size() != answer.hits().size()) {
+  Answer answer;
+  bool is_first = true;
+  const double seconds = median_seconds(name, [&] {
+    Answer again = contender();
+    const double ended = now();
+    if (std::exchange(is_first, false)) {
+      answer = std::move(again);
+    } else if (again.count != answer.count || again.hits().size() != answer.hits().size()) {
       throw std::runtime_error(name + " changed its answer");
     }
-  }
-  std::ranges::sort(seconds);
-  fmt::print(R"({{"name": "{}", "seconds": {}, "answer": {{{}}}}})"
-             "\n",
-             name, seconds.empty() ? first_seconds : seconds[kRuns / 2], describe(answer));
+    return ended;
+  });
+  if (is_hyperscan)
+    std::ranges::sort(answer.peer_hits, {}, [](const Hit& hit) { return std::pair(hit.end, hit.pattern); });
+  print_timing(name, seconds, describe(answer));
 }
 
 }  // namespace
@@ -161,6 +136,7 @@ void measure(const Workload& workload, const std::string& name) {
 int main(int argc, char** argv) try {
   constexpr std::size_t kFixedArguments = 5;
   const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (!arguments.empty() && arguments.front() == "compare") return warpmatch::bench::time_comparisons(arguments), 0;
   if (arguments.size() <= kFixedArguments) throw std::runtime_error("this program is run by bench/run.py");
   const auto workload = warpmatch::bench::load(arguments);
   for (const std::string& name : std::span(arguments).subspan(kFixedArguments))

@@ -6,13 +6,14 @@ import subprocess
 from pathlib import Path
 
 import approximate
+import distances
 import exact
 import grep
 import workloads
 from inputs import Inputs
 from workloads import Bench
 
-WORKLOADS = workloads.WORKLOADS | exact.WORKLOADS | approximate.WORKLOADS | grep.WORKLOADS
+WORKLOADS = workloads.WORKLOADS | exact.WORKLOADS | approximate.WORKLOADS | grep.WORKLOADS | distances.WORKLOADS
 
 
 def main() -> None:
@@ -22,6 +23,7 @@ def main() -> None:
     parser.add_argument("--inputs", type=Path, default=Path("build/inputs"), help="where 35 GB of inputs are kept")
     parser.add_argument("--rules", type=Path, help="a Snort or Suricata file, called *.rules or *.rules.gz")
     parser.add_argument("--capture", type=Path, action="append", default=[], help="traffic for them; may be repeated")
+    parser.add_argument("--pair", type=Path, nargs=2, action="append", default=[], help="similar sequences; likewise")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.workloads if name not in WORKLOADS]:
         parser.error(f"there is no workload {unknown[0]}")
@@ -31,7 +33,7 @@ def main() -> None:
     print(*re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1], devices, sep="\n")
     print("| Workload | Contender | Median | Figure | Hits |\n|---|---|---:|---:|---:|", flush=True)
     has_gpu = re.search(r"^cuda:0: (?!not usable)", devices, re.MULTILINE) is not None
-    bench = Bench(programs, Inputs(arguments.inputs, arguments.rules, arguments.capture), has_gpu)
+    bench = Bench(programs, Inputs(arguments.inputs, arguments.rules, arguments.capture, arguments.pair), has_gpu)
     for name in arguments.workloads or WORKLOADS:
         WORKLOADS[name](bench)
 

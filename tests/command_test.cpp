@@ -181,7 +181,7 @@ TEST_F(Command, ExplainsItself) {
 }
 
 TEST_F(Command, HasHelpWithExamples) {
-  for (const std::string command : {"find", "grep", "devices"}) {
+  for (const std::string command : {"find", "grep", "distance", "join", "devices"}) {
     EXPECT_TRUE(says(formatted("warpmatch {} --help", command), "Examples:\n  warpmatch " + command));
     EXPECT_EQ(run("warpmatch help " + command), run(formatted("warpmatch {} --help", command)));
     EXPECT_TRUE(says("warpmatch --help", "\n  " + command));

@@ -13,7 +13,8 @@ List make_list(const Letters& letters, const std::vector<std::u32string>& ancest
   Random& random = letters.random;
   List list;
   for (; count > 0; --count)
-    list.add(random.one_in(40) ? U"" : letters.mutate(ancestors[random.below(ancestors.size())], random.below(5), metric));
+    list.add(random.one_in(40) ? U""
+                               : letters.mutate(ancestors[random.below(ancestors.size())], random.below(5), metric));
   return list;
 }
 
@@ -27,9 +28,16 @@ std::vector<std::uint32_t> plain_matrix(const List& left, const List& right, con
 }
 
 void expect_same(const Links& found, const Links& expected) {
-  EXPECT_EQ(found.offsets, expected.offsets);
-  EXPECT_EQ(found.right, expected.right);
-  EXPECT_EQ(found.cost, expected.cost);
+  ASSERT_EQ(found.offsets.size(), expected.offsets.size());
+  for (std::size_t row = 0; row + 1 < found.offsets.size(); ++row) {
+    const auto of_row = [&](const Links& links) {
+      std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+      for (auto at = static_cast<std::size_t>(links.offsets[row]); std::cmp_less(at, links.offsets[row + 1]); ++at)
+        pairs.emplace_back(links.right.at(at), links.cost.at(at));
+      return pairs;
+    };
+    ASSERT_EQ(of_row(found), of_row(expected)) << "left string " << row;
+  }
 }
 
 // The kind of the error, and its message.
@@ -59,7 +67,8 @@ TEST_P(Join, RandomListsAndOptions) {
     std::vector<std::u32string> ancestors(random.between(3, 60));
     for (std::u32string& text : ancestors) text = letters.text(random.between(1, longest));
     const List left = make_list(letters, ancestors, random.pick<std::size_t>({1, 65, 140}), options.compare.metric);
-    const List right = make_list(letters, ancestors, longest > 28 ? 130 : random.pick<std::size_t>({1, 32, 257, 513}), options.compare.metric);
+    const List right = make_list(letters, ancestors, longest > 28 ? 130 : random.pick<std::size_t>({1, 32, 257, 513}),
+                                 options.compare.metric);
     const std::size_t filters = random.between(1, 7);
     if ((filters & 1) != 0) options.compare.max_errors = random.pick({0U, 1U, 2U, 3U, 9U});
     if ((filters & 2) != 0) options.min_ratio = random.pick<Ratio>({{0, 1}, {1, 2}, {2, 3}, {9, 10}, {1, 1}});
@@ -70,7 +79,8 @@ TEST_P(Join, RandomListsAndOptions) {
       if ((engine == "pieces" && filters == 4) || (engine == "pairs" && GetParam() == "emulator" && seed > 5)) continue;
       SCOPED_TRACE(engine);
       options.compare.overrides = {engine, random.pick<std::size_t>({0, 0, 33}), random.pick<std::size_t>({0, 0, 500})};
-      expect_same(join(left.column(), is_self ? std::nullopt : std::optional<Strings>(right.column()), options), expected);
+      expect_same(join(left.column(), is_self ? std::nullopt : std::optional<Strings>(right.column()), options),
+                  expected);
     }
   }
 }
@@ -81,7 +91,8 @@ TEST_P(Join, BestOfManyWithTies) {
   const Letters letters{random, 3};
   List left;
   List right;
-  for (std::size_t count = 0; count < 9000; ++count) (count < 70 ? left : right).add(letters.text(random.between(3, 10)));
+  for (std::size_t count = 0; count < 9000; ++count)
+    (count < 70 ? left : right).add(letters.text(random.between(3, 10)));
   const JoinOptions options{.compare = options_for(Metric::edit), .top = 3};
   expect_same(join(left.column(), right.column(), options), plain_join(left, &right, options));
 }
@@ -104,7 +115,9 @@ TEST_P(Join, MatricesOfAnyMixOfLengths) {
       std::vector<std::uint32_t> expected;
       for (const std::u32string& text : lists[0].texts()) {
         for (const std::u32string& other : lists[1].texts())
-          expected.push_back(text.size() > 2000 ? *limit + 1 : std::min(plain_distance(text, other, metric), limit.value_or(9999) + 1));
+          expected.push_back(text.size() > 2000
+                                 ? *limit + 1
+                                 : std::min(plain_distance(text, other, metric), limit.value_or(9999) + 1));
       }
       for (const char* engine : {"auto", "dense"}) {
         options.overrides = {engine, random.pick<std::size_t>({0, 7})};
@@ -154,7 +167,8 @@ TEST_P(JoinOnGpu, TakesStringsAndAMatrixInItsMemory) {
     const auto [bytes, offsets] = list.column();
     const GpuCopy their_bytes(std::as_bytes(std::span(bytes)), 3);
     const GpuCopy their_offsets(std::as_bytes(offsets));
-    const DeviceText resident{their_bytes.data<char>(), bytes.size(), their_offsets.data<std::int64_t>(), offsets.size() - 1};
+    const DeviceText resident{their_bytes.data<char>(), bytes.size(), their_offsets.data<std::int64_t>(),
+                              offsets.size() - 1};
     CompareReport report;
     const CompareOptions options{.resources = {.device = "auto"}, .overrides = {.chunk_size = 30}, .report = &report};
     const std::vector<std::uint32_t> expected = plain_matrix(list, list, options);
@@ -165,7 +179,10 @@ TEST_P(JoinOnGpu, TakesStringsAndAMatrixInItsMemory) {
     EXPECT_EQ(costs, expected);
     ASSERT_EQ(report.usage.devices.size(), 1);
     EXPECT_EQ(report.usage.devices.front().name, "cuda:0");
-    EXPECT_NE(refusal_of([&] { std::ignore = distances(resident, resident, {.resources = {.device = "cpu"}}); }).find("the device is cpu"), std::string::npos);
+    EXPECT_NE(refusal_of([&] {
+                std::ignore = distances(resident, resident, {.resources = {.device = "cpu"}});
+              }).find("the device is cpu"),
+              std::string::npos);
   }
 }
 
@@ -187,8 +204,13 @@ TEST(Joins, StreamWhatWouldNotFitAndStopWhenAsked) {
   List list;
   for (std::size_t count = 0; count < 1000; ++count) list.add(U"same");
   JoinOptions options{.compare = {.max_errors = 0, .resources = {.device = "cpu", .max_memory = 1 << 20}}};
-  EXPECT_NE(refusal_of([&] { std::ignore = join(list.column(), std::nullopt, options); }, ErrorKind::memory).find("in batches"), std::string::npos);
-  EXPECT_NE(refusal_of([&] { std::ignore = distance_matrix(list.column(), list.column(), options.compare); }, ErrorKind::memory).find("this matrix"), std::string::npos);
+  EXPECT_NE(refusal_of([&] { std::ignore = join(list.column(), std::nullopt, options); }, ErrorKind::memory)
+                .find("in batches"),
+            std::string::npos);
+  EXPECT_NE(refusal_of([&] { std::ignore = distance_matrix(list.column(), list.column(), options.compare); },
+                       ErrorKind::memory)
+                .find("this matrix"),
+            std::string::npos);
 
   std::size_t links = 0;
   std::uint64_t done = 0;
@@ -207,22 +229,30 @@ TEST(Joins, StreamWhatWouldNotFitAndStopWhenAsked) {
   options.compare.max_errors.reset();
   options.top = 500;
   done = 0;
-  EXPECT_NE(refusal_of([&] { std::ignore = join(list.column(), std::nullopt, options); }, ErrorKind::memory).find("in batches"), std::string::npos);
+  EXPECT_NE(refusal_of([&] { std::ignore = join(list.column(), std::nullopt, options); }, ErrorKind::memory)
+                .find("in batches"),
+            std::string::npos);
   EXPECT_EQ(done, 0);
 }
 
 TEST(Joins, RefuseWhatMakesNoSense) {
   const std::vector<std::int64_t> offsets{0, 2, 1};
   const Column one{"ab", std::span(offsets).first(2)};
-  const auto refusal = [&](const JoinOptions& options, Column column) { return refusal_of([&] { std::ignore = join(column, one, options); }); };
+  const auto refusal = [&](const JoinOptions& options, Column column) {
+    return refusal_of([&] { std::ignore = join(column, one, options); });
+  };
   EXPECT_EQ(refusal({}, one), "a join needs at least one of -k, --min-ratio and --top");
   EXPECT_EQ(refusal({.top = 0}, one), "--top must be at least 1");
   EXPECT_EQ(refusal({.min_ratio = Ratio{3, 2}}, one), "the least ratio must be from 0 to 1, not 3/2");
   EXPECT_TRUE(refusal({.top = 1}, {"ab", offsets}).starts_with("record offsets must lie"));
-  EXPECT_TRUE(refusal({.compare = {.overrides = {.engine = "myers"}}, .top = 1}, one).starts_with("there is no engine 'myers'"));
-  EXPECT_EQ(refusal_of([&] { std::ignore = distances(one, Column{}); }), "the lists do not pair up: one has 1 records and the other 0");
-  EXPECT_EQ(refusal_of([&] { distance_matrix(one, one, MatrixMemory{}); }), "the matrix has 1 costs, but room for 0 is given");
-  EXPECT_EQ(refusal_of([] { Searcher({"a"}, {.metric = Metric::indel}); }), "a search takes the metric edit or hamming, not indel");
+  EXPECT_TRUE(refusal({.compare = {.overrides = {.engine = "myers"}}, .top = 1}, one)
+                  .starts_with("there is no engine 'myers'"));
+  EXPECT_EQ(refusal_of([&] { std::ignore = distances(one, Column{}); }),
+            "the lists do not pair up: one has 1 records and the other 0");
+  EXPECT_EQ(refusal_of([&] { distance_matrix(one, one, MatrixMemory{}); }),
+            "the matrix has 1 costs, but room for 0 is given");
+  EXPECT_EQ(refusal_of([] { Searcher({"a"}, {.metric = Metric::indel}); }),
+            "a search takes the metric edit or hamming, not indel");
 }
 
 }  // namespace

@@ -23,8 +23,8 @@ Route route_for(std::span<const Segment> left, std::span<const Bundle> bundles, 
   if (job.matrix != nullptr) return {0, 0, static_cast<u32>(bundles.size())};
   const u32 longest = left.back().size;
   const u32 shortest = left.front().size;
-  const auto limit_with = [&](u32 size) { return job.limits[ratio_length(is_indel, longest, size)]; };
   u32 most = bundles.back().longest;
+  const auto limit_with = [&](u32 size) { return job.limits[ratio_length(is_indel, longest, std::min(size, most))]; };
   while (most > longest && most - longest > limit_with(most)) --most;
   const auto beyond = std::ranges::upper_bound(bundles, most, {}, &Bundle::shortest);
   return {first_as_long(shortest - std::min(shortest, limit_with(shortest))), first_as_long(shortest),
