@@ -8,7 +8,7 @@
 // those on a path that stays in the band are exact (Ukkonen 1985).
 #pragma once
 
-#include "core/types.hpp"
+#include "core/gates.hpp"
 
 namespace warpmatch {
 
@@ -23,17 +23,21 @@ struct Steps {
 
 // Takes the differences along a cell's left and top sides, and leaves those along its right and bottom.
 // Without substitutions no difference is 0, and only `minus` is kept.
-template <bool kIndel, class Word>
-WM_INLINE void fill_cell(Steps<Word>& down, Steps<Word>& across, const Word& differs) {
-  const Steps<Word> left = down;
-  const Steps<Word> top = across;
+template <bool kIndel, Given kGiven = Given::differ, class Word>
+WM_INLINE void fill_cell(Steps<Word>& down, Steps<Word>& across, const Word& given) {
+  const Steps<Word> left{down.plus, down.minus};
+  const Steps<Word> top{across.plus, across.minus};
+  using Cell = Gates<Word>;
   if constexpr (kIndel) {
-    down.minus = ~top.minus & (left.minus | ~differs);
-    across.minus = ~left.minus & (top.minus | ~differs);
+    Cell::template matches_or_outside<kGiven>(down.minus, given, left.minus, top.minus);
+    Cell::template matches_or_outside<kGiven>(across.minus, given, top.minus, left.minus);
   } else {
-    const Word costs = differs & ~(left.minus | top.minus);
-    down = {top.minus | (costs & ~top.plus), top.plus & ~costs};
-    across = {left.minus | (costs & ~left.plus), left.plus & ~costs};
+    Word costs;
+    Cell::template differs_outside<kGiven>(costs, given, left.minus, top.minus);
+    Cell::and_not(across.minus, left.plus, costs);
+    Cell::and_not(down.minus, top.plus, costs);
+    Cell::or_and_not(across.plus, left.minus, costs, left.plus);
+    Cell::or_and_not(down.plus, top.minus, costs, top.plus);
   }
 }
 
@@ -66,7 +70,7 @@ struct RowSum {
   // Adds kRowsPerSum rows. Where `exists` has no bit, a row's difference is 0.
   WM_INLINE void add(const Steps<Word>* rows, const Word* exists) {
     Word twos[kRowsPerSum];
-    WM_UNROLL
+    WM_UNROLL_ALWAYS
     for (u32 row = 0; row < kRowsPerSum; ++row)
       add_two(bits[0], rows[row].plus & exists[row], ~(rows[row].minus & exists[row]), twos[row]);
     Word fours[2];
@@ -74,7 +78,7 @@ struct RowSum {
     add_two(bits[1], twos[2], twos[3], fours[1]);
     Word carry;
     add_two(bits[2], fours[0], fours[1], carry);
-    WM_UNROLL
+    WM_UNROLL_ALWAYS
     for (u32 bit = 3; bit < kBits; ++bit) {
       bits[bit] ^= carry;
       carry &= ~bits[bit];
@@ -85,7 +89,7 @@ struct RowSum {
   WM_INLINE void keep_at_most(i64 most, Word& kept) const {
     if (most >= (1 << kBits)) return;
     Word is_above{};
-    WM_UNROLL
+    WM_UNROLL_ALWAYS
     for (u32 bit = 0; bit < kBits; ++bit) {
       const u32 is_clear = ((static_cast<u32>(most) >> bit) & 1) - 1;
       is_above = (is_above & bits[bit]) | (is_clear & (is_above | bits[bit]));

@@ -46,7 +46,7 @@ class BundleTable {
 
   // Returns what makes a sum a cost. Under hamming, that means nothing for a string of another size.
   template <u32 kBits>
-  HWY_INLINE i64 walk(const Segment& left, u32 limit, RowSum<Slice, kBits>& sum) {
+  HWY_NOINLINE i64 walk(const Segment left, u32 limit, RowSum<Slice, kBits>& HWY_RESTRICT sum) {
     const u8* const symbols = codes_.of(left);
     const Band band = band_within(limit, {i64{left.size} - sizes_.to, i64{left.size} - sizes_.from});
     const Slice* tile = table_.data();
@@ -54,6 +54,7 @@ class BundleTable {
     for (u32 top = 0; top < rows_; top += kRowsPerSum, tile += std::size_t{entries_} * kRowsPerSum) {
       Steps<Slice> down[kRowsPerSum];
       if constexpr (kMetric == Metric::hamming) {
+        WM_UNROLL_ALWAYS
         for (u32 row = 0; row < kRowsPerSum; ++row)
           down[row] = {top + row < left.size ? ~matching(tile + row, symbols, top + row) : Slice{}, Slice{}};
       } else {
@@ -71,13 +72,13 @@ class BundleTable {
   [[nodiscard]] HWY_INLINE u32 digits() const { return kIsNarrow ? 1 : digits_; }
   [[nodiscard]] HWY_INLINE std::size_t last_entry() const { return std::size_t{entries_ - 1} * kRowsPerSum; }
 
-  [[nodiscard]] HWY_INLINE std::size_t entry_of(const u8* symbols, u32 place, u32 digit) const {
+  [[nodiscard]] HWY_INLINE std::size_t entry_of(const u8* symbols, std::size_t place, u32 digit) const {
     if constexpr (kIsNarrow) return std::size_t{symbols[place]} * kRowsPerSum;
     const u32 value = (code_at(symbols, codes_.shift(), place) >> (digit * digit_bits_)) & ((1U << digit_bits_) - 1);
     return std::size_t{(digit << digit_bits_) + value} * kRowsPerSum;
   }
 
-  HWY_INLINE Slice matching(const Slice* row, const u8* symbols, u32 place) const {
+  HWY_INLINE Slice matching(const Slice* row, const u8* symbols, std::size_t place) const {
     Slice bits = row[entry_of(symbols, place, 0)];
     for (u32 digit = 1; digit < digits(); ++digit) bits &= row[entry_of(symbols, place, digit)];
     return bits;
@@ -87,16 +88,27 @@ class BundleTable {
   HWY_INLINE void fill_tile(const Slice* tile, const u8* symbols, Range columns, u32 known,
                             Steps<Slice> (&down)[kRowsPerSum]) {
     auto* const edge = reinterpret_cast<Steps<Slice>*>(edge_.data());
-    for (Steps<Slice>& row : down) row = {~Slice{}, Slice{}};
-    for (u32 column = columns.from; column < columns.to; ++column) {
-      Steps<Slice> across{~Slice{}, Slice{}};
-      if (column < known) across = {edge[column].plus, edge[column].minus};
+    WM_UNROLL_ALWAYS
+    for (u32 row = 0; row < kRowsPerSum; ++row) {
+      down[row].plus = ~Slice{};
+      down[row].minus = Slice{};
+    }
+    for (u32 column = known; column < columns.to; ++column) {
+      if constexpr (!kIndel) edge[column].plus = ~Slice{};
+      edge[column].minus = Slice{};
+    }
+    for (std::size_t column = columns.from; column < columns.to; ++column) {
+      Steps<Slice> across = copy_of(edge[column]);
+      const Slice* const entry = tile + entry_of(symbols, column, 0);
+      WM_UNROLL_ALWAYS
       for (u32 row = 0; row < kRowsPerSum; ++row)
-        fill_cell<kIndel>(down[row], across, ~matching(tile + row, symbols, column));
+        fill_cell<kIndel, Given::match>(down[row], across,
+                                        kIsNarrow ? entry[row] : matching(tile + row, symbols, column));
       if constexpr (!kIndel) edge[column].plus = across.plus;
       edge[column].minus = across.minus;
     }
-    for (Steps<Slice>& row : down) complete<kIndel>(row);
+    WM_UNROLL_ALWAYS
+    for (u32 row = 0; row < kRowsPerSum; ++row) complete<kIndel>(down[row]);
   }
 
   const Codes& codes_;

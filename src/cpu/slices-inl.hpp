@@ -30,6 +30,9 @@ HWY_INLINE Slice load_slice(const void* bytes) {
   return slice;
 }
 
+// Copying the struct as a whole would send it through memory.
+HWY_INLINE Steps<Slice> copy_of(const Steps<Slice>& steps) { return {steps.plus, steps.minus}; }
+
 HWY_INLINE void set_bit(Slice& slice, u32 bit) { slice[bit / kCellsPerWord] |= 1U << (bit % kCellsPerWord); }
 
 // Room for slices. The standard containers are compiled for the baseline, where they would be aligned to 16 bytes.

@@ -67,8 +67,8 @@ class Strip {
     }
     run(count);
     for (std::size_t word = 0; word < edge.size(); ++word) {
-      if constexpr (!kIndel) edge[word].plus = top_bits(&plus_[word * kCellsPerWord]);
-      edge[word].minus = top_bits(&minus_[word * kCellsPerWord]);
+      if constexpr (!kIndel) edge[word].plus = top_bits(&plus_[kOut + (word * kCellsPerWord)]);
+      edge[word].minus = top_bits(&minus_[kOut + (word * kCellsPerWord)]);
       complete<kIndel>(edge[word]);
     }
     for (u32 plane = 0; plane < planes(); ++plane) {
@@ -79,6 +79,8 @@ class Strip {
 
  private:
   static constexpr u32 kHistory = kSliceWords + kBlockColumns;
+  static constexpr std::size_t kIn = 0;
+  static constexpr std::size_t kOut = kBlockColumns + kSliceWords;
   static constexpr Words kTag{};
   static constexpr auto kTagLanes = static_cast<u32>(hn::MaxLanes(kTag));
 
@@ -109,11 +111,12 @@ class Strip {
     return static_cast<u32>(bits);
   }
 
-  // Moves each bit to the next in order. The first comes from bit 0 of `port`, and the last goes to its bit 31.
+  // Moves each bit to the next in order. The first comes from bit 0 of one port, and the last goes to bit 31 of
+  // another.
   template <u32... kWords>
-  static HWY_INLINE void hand_on(Slice& bits, u32& port, std::integer_sequence<u32, kWords...> /*words*/) {
-    const Slice wrapped = (bits + bits) | port;
-    port = bits[0];
+  static HWY_INLINE void hand_on(Slice& bits, u32* ports, std::integer_sequence<u32, kWords...> /*words*/) {
+    const Slice wrapped = (bits + bits) | ports[kIn];
+    ports[kOut] = bits[0];
     bits = __builtin_shufflevector(bits, wrapped, (kWords + 1)...);
   }
 
@@ -122,26 +125,31 @@ class Strip {
     const Slice* HWY_RESTRICT const row_bits = row_bits_.data();
     const u32* HWY_RESTRICT const column_bits = column_bits_.data() + 1;
     const u32 plane_count = planes();
-    Steps<Slice> down[kRowsPerBit]{down_[0], down_[1], down_[2], down_[3]};
-    Steps<Slice> across = across_;
+    Steps<Slice> down[kRowsPerBit];
+    WM_UNROLL_ALWAYS
+    for (u32 row = 0; row < kRowsPerBit; ++row) down[row] = copy_of(down_[row]);
+    Steps<Slice> across = copy_of(across_);
     for (std::size_t column = 0; column < count; ++column) {
-      if constexpr (!kIndel) hand_on(across.plus, plus_[column], kWords);
-      hand_on(across.minus, minus_[column], kWords);
+      if constexpr (!kIndel) hand_on(across.plus, &plus_[column], kWords);
+      hand_on(across.minus, &minus_[column], kWords);
       Slice differs[kRowsPerBit]{};
       for (std::size_t plane = 0; plane < plane_count; ++plane) {
         const Slice symbols = load_slice(column_bits + (plane * kHistory) + column);
+        WM_UNROLL_ALWAYS
         for (u32 row = 0; row < kRowsPerBit; ++row) differs[row] |= symbols ^ row_bits[(plane * kRowsPerBit) + row];
       }
+      WM_UNROLL_ALWAYS
       for (u32 row = 0; row < kRowsPerBit; ++row) fill_cell<kIndel>(down[row], across, differs[row]);
     }
-    for (u32 row = 0; row < kRowsPerBit; ++row) down_[row] = down[row];
-    across_ = across;
+    WM_UNROLL_ALWAYS
+    for (u32 row = 0; row < kRowsPerBit; ++row) down_[row] = copy_of(down[row]);
+    across_ = copy_of(across);
   }
 
   Steps<Slice> down_[kRowsPerBit]{};
   Steps<Slice> across_{};
-  std::array<u32, kBlockColumns> plus_{};
-  std::array<u32, kBlockColumns> minus_{};
+  std::array<u32, kOut + kBlockColumns> plus_{};
+  std::array<u32, kOut + kBlockColumns> minus_{};
   const u32 planes_;
   SliceBuffer row_bits_;
   std::vector<u32> column_bits_;

@@ -93,18 +93,22 @@ void fill_sliced(const Codes& codes, std::span<const Pair> pairs, std::span<u32>
   RowSum<Slice, kSumBits> sum;
   for (u32 top = 0; top < rows.size(); top += kRowsPerSum) {
     Steps<Slice> down[kRowsPerSum];
-    for (Steps<Slice>& row : down) row = {~Slice{}, Slice{}};
+    WM_UNROLL_ALWAYS
+    for (u32 row = 0; row < kRowsPerSum; ++row) down[row] = {~Slice{}, Slice{}};
     for (u32 column = 0; column < columns.size(); ++column) {
       Slice differs[kRowsPerSum]{};
       for (u32 plane = 0; plane < planes; ++plane) {
+        WM_UNROLL_ALWAYS
         for (u32 row = 0; row < kRowsPerSum; ++row)
           differs[row] |= columns.planes(column)[plane] ^ rows.planes(top + row)[plane];
       }
-      Steps<Slice> across = edge[column];
+      Steps<Slice> across = copy_of(edge[column]);
+      WM_UNROLL_ALWAYS
       for (u32 row = 0; row < kRowsPerSum; ++row) fill_cell<kIndel>(down[row], across, differs[row]);
-      edge[column] = across;
+      edge[column] = copy_of(across);
     }
-    for (Steps<Slice>& row : down) complete<kIndel>(row);
+    WM_UNROLL_ALWAYS
+    for (u32 row = 0; row < kRowsPerSum; ++row) complete<kIndel>(down[row]);
     const Slice exists[]{rows.exists(top), rows.exists(top + 1), rows.exists(top + 2), rows.exists(top + 3)};
     sum.add(down, exists);
   }

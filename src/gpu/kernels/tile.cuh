@@ -90,7 +90,7 @@ class Tile {
       next_symbol = *(symbols += blockDim.x);
       if constexpr (kIsTall) next_across = edge_at(column + 1, edge + blockDim.x);
 #pragma unroll
-      for (u32 row = 0; row < kRows; ++row) fill_cell<kIsIndel>(down[row], across, ~matching(row, symbol));
+      for (u32 row = 0; row < kRows; ++row) fill_cell<kIsIndel, Given::match>(down[row], across, matching(row, symbol));
       if constexpr (kIsTall) {
         if (!is_last) *edge = across;
         edge += blockDim.x;
