@@ -94,7 +94,7 @@ class Joiner {
     std::vector<std::vector<Pair>> found(divide_up(left.size(), tuning::kLeftsPerPart));
     std::atomic<std::size_t> count = 0;
     for_each_part(found.size(), comparison_.threads, [&](std::size_t part) {
-      std::vector<u32> scratch;
+      PieceIndex::Scratch scratch;
       std::vector<Pair> pairs;
       for (std::size_t at = part * tuning::kLeftsPerPart;
            at < std::min(left.size(), (part + 1) * tuning::kLeftsPerPart) && count <= capacity_; ++at) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 #include <ranges>
+#include <utility>
 
 #include "plan/compare_tuning.hpp"
 
@@ -52,7 +53,7 @@ std::unique_ptr<PieceIndex> PieceIndex::if_faster(Comparison& comparison, const 
     return nullptr;
 
   index->build();
-  std::vector<u32> scratch;
+  Scratch scratch;
   std::vector<Pair> pairs;
   for (std::size_t at = 0; at < left.size() && seconds < core_seconds; at += step, pairs.clear()) {
     seconds += weight * static_cast<double>(index->add_candidates(left[at], scratch, pairs)) * tuning::kCandidate;
@@ -81,16 +82,15 @@ double PieceIndex::seconds_to_look_up(const Segment& left) const {
   return seconds;
 }
 
-std::size_t PieceIndex::bucket_of(const Class& sizes, u32 piece, u64 begin) const {
-  const u8* bytes = codes_.bytes.data() + (begin << codes_.shift());
+u32 PieceIndex::bucket_of(const Class& sizes, u32 piece, const Segment& text) const {
+  const u8* bytes = codes_.of(text);
   u64 hash = ((u64{sizes.size} << 32) + piece) * kMixer;
-  for (u64 rest = u64{sizes.start_of(piece + 1) - sizes.start_of(piece)} << codes_.shift(); rest > 0;
-       bytes += kWordBytes) {
+  for (u64 rest = u64{text.size} << codes_.shift(); rest > 0; bytes += kWordBytes) {
     const auto taken = static_cast<u32>(std::min<u64>(rest, kWordBytes));
     hash = (std::rotl(hash, 29) ^ (load_word(bytes) & up_to_bytes(taken))) * kMixer;
     rest -= taken;
   }
-  return hash >> bucket_shift_;
+  return static_cast<u32>(hash >> bucket_shift_);
 }
 
 cpu::Signature PieceIndex::signature_of(const Segment& text) const {
@@ -116,8 +116,10 @@ void PieceIndex::build() {
   for (const Segment& text : right_) {
     if (text.size == 0) continue;
     const Class& sizes = class_of(text.size);
-    for (u32 piece = 0; piece < sizes.pieces; ++piece)
-      buckets.push_back(static_cast<u32>(bucket_of(sizes, piece, text.begin + sizes.start_of(piece))));
+    for (u32 piece = 0, end = 0; piece < sizes.pieces; ++piece) {
+      const u32 start = std::exchange(end, sizes.start_of(piece + 1));
+      buckets.push_back(bucket_of(sizes, piece, {text.begin + start, end - start, 0}));
+    }
   }
   for (const u32 bucket : buckets) ++starts_[bucket + std::size_t{2}];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -131,38 +133,50 @@ void PieceIndex::build() {
   }
 }
 
-std::size_t PieceIndex::add_candidates(const Segment& left, std::vector<u32>& scratch, std::vector<Pair>& pairs) const {
-  if (left.size == 0) return 0;
-  const cpu::Signature own = signature_of(left);
+void PieceIndex::list_lookups(const Segment& left, std::vector<cpu::Lookup>& lookups) const {
   const i64 has_gaps = codes_.metric == Metric::hamming ? 0 : 1;
-  std::size_t looked_at = 0;
-  scratch.clear();
   for (const Class& sizes : allowance_.among<Class>(classes_, left.size)) {
     const u32 most = std::min(allowance_.of(left.size, sizes.size), sizes.pieces - 1);
     const i64 longer_by = i64{left.size} - sizes.size;
-    for (u32 piece = 0; piece <= most; ++piece) {
-      const i64 start = sizes.start_of(piece);
+    for (u32 piece = 0, end = 0; piece <= most; ++piece) {
+      const i64 start = std::exchange(end, sizes.start_of(piece + 1));
       const i64 before = has_gaps * piece;
       const i64 after = has_gaps * (most - piece);
-      const i64 last = std::min({before, longer_by + after, i64{left.size} - sizes.start_of(piece + 1)});
+      const i64 last = std::min({before, longer_by + after, i64{left.size} - end});
       for (i64 shift = std::max({-before, longer_by - after, -start}); shift <= last; ++shift) {
-        const std::size_t bucket = bucket_of(sizes, piece, left.begin + static_cast<u64>(start + shift));
-        std::span<const cpu::Signature> found(entries_.data() + starts_[bucket], entries_.data() + starts_[bucket + 1]);
-        if (partners_ == Partners::later)
-          found = {std::ranges::upper_bound(found, left.index, {}, &cpu::Signature::index), found.end()};
-        if (!found.empty()) cpu::sift_signatures(found, own, most, gram_, scratch);
-        looked_at += found.size();
+        const u32 bucket =
+            bucket_of(sizes, piece, {left.begin + static_cast<u64>(start + shift), end - static_cast<u32>(start), 0});
+        __builtin_prefetch(&starts_[bucket]);
+        lookups.push_back({{bucket, bucket + 1}, most});
       }
     }
   }
-  std::ranges::sort(scratch);
-  scratch.erase(std::ranges::unique(scratch).begin(), scratch.end());
-  for (const u32 index : scratch) {
+}
+
+// In passes, so that the misses of the cache overlap.
+std::size_t PieceIndex::add_candidates(const Segment& left, Scratch& scratch, std::vector<Pair>& pairs) const {
+  if (left.size == 0) return 0;
+  auto& [lookups, indices] = scratch;
+  lookups.clear();
+  indices.clear();
+  list_lookups(left, lookups);
+  std::size_t entries = 0;
+  for (auto& [range, limit] : lookups) {
+    range = {starts_[range.from], starts_[range.to]};
+    if (range.to > range.from) __builtin_prefetch(&entries_[range.to - 1]);
+    entries += range.to - range.from;
+  }
+  cpu::sift_signatures(entries_.data(), lookups, signature_of(left), partners_ == Partners::later ? left.index + 1 : 0,
+                       gram_, indices);
+  for (const u32 index : indices) __builtin_prefetch(&right_[index]);
+  std::ranges::sort(indices);
+  indices.erase(std::ranges::unique(indices).begin(), indices.end());
+  for (const u32 index : indices) {
     const Segment& right = right_[index];
     if (are_partners(partners_, left.index, index) && allowance_.admits(left.size, right.size))
       pairs.push_back({left, right, allowance_.of(left.size, right.size)});
   }
-  return looked_at;
+  return partners_ == Partners::later ? entries / 2 : entries;
 }
 
 }  // namespace warpmatch::compare

@@ -24,8 +24,13 @@ class PieceIndex {
   // Use `if_faster`.
   PieceIndex(const Comparison& comparison, const Allowance& allowance, Partners partners);
 
+  struct Scratch {
+    std::vector<cpu::Lookup> lookups;
+    std::vector<u32> indices;
+  };
+
   // Appends each pair that may be close, once. Returns the entries that it looked at.
-  std::size_t add_candidates(const Segment& left, std::vector<u32>& scratch, std::vector<Pair>& pairs) const;
+  std::size_t add_candidates(const Segment& left, Scratch& scratch, std::vector<Pair>& pairs) const;
 
  private:
   // The right strings of one size.
@@ -33,13 +38,18 @@ class PieceIndex {
     u32 size;
     u32 pieces;
 
-    [[nodiscard]] u32 start_of(u32 piece) const { return static_cast<u32>(u64{size} * piece / pieces); }
+    // The last ones are one longer.
+    [[nodiscard]] u32 start_of(u32 piece) const {
+      return (piece * (size / pieces)) + subtract_to_zero(piece, pieces - (size % pieces));
+    }
   };
 
   [[nodiscard]] const Class& class_of(u32 size) const;
   [[nodiscard]] double seconds_to_look_up(const Segment& left) const;
   void build();
-  [[nodiscard]] std::size_t bucket_of(const Class& sizes, u32 piece, u64 begin) const;
+  [[nodiscard]] u32 bucket_of(const Class& sizes, u32 piece, const Segment& text) const;
+  // Their ranges are of buckets.
+  void list_lookups(const Segment& left, std::vector<cpu::Lookup>& lookups) const;
   [[nodiscard]] cpu::Signature signature_of(const Segment& text) const;
 
   const Codes& codes_;
@@ -50,7 +60,7 @@ class PieceIndex {
   std::vector<Class> classes_;
   u64 pieces_ = 0;
   unsigned bucket_shift_ = 0;
-  std::vector<u32> starts_;
+  HugeVector<u32> starts_;
   HugeVector<cpu::Signature> entries_;  // A bucket's are in the order of their strings.
 };
 

@@ -101,8 +101,7 @@ struct RowSum {
 
  private:
   static WM_INLINE void add_two(Word& sum, const Word& one, const Word& other, Word& carry) {
-    carry = (sum & one) | (other & (sum | one));
-    sum ^= one ^ other;
+    Gates<Word>::add(carry, sum, sum, one, other);
   }
 };
 

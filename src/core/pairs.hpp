@@ -94,10 +94,15 @@ struct Best {
 struct Bundle {
   u32 shortest;
   u32 longest;
+  u32 first_index;
   u32 last_index;
 
   [[nodiscard]] WM_INLINE u32 least_cost(u32 size) const {
     return size < shortest ? shortest - size : size > longest ? size - longest : 0;
+  }
+  // The greatest cost with which a member could beat this key of `Best`; or -1.
+  [[nodiscard]] WM_INLINE i64 most_to_beat(u64 key) const {
+    return static_cast<i64>(key >> 32) - (static_cast<u32>(key) > first_index ? 0 : 1);
   }
 };
 

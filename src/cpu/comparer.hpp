@@ -51,8 +51,13 @@ struct Signature {
   u32 index;  // Of the string.
 };
 
-// Appends the indices of those that may be within `limit` of `own`.
-void sift_signatures(std::span<const Signature> others, const Signature& own, u32 limit, u32 gram,
-                     std::vector<u32>& indices);
+struct Lookup {
+  Range entries;  // [from, to), in the order of their indices.
+  u32 limit;
+};
+
+// Appends the indices, from `least_index` on, of the entries that may be within their limit of `own`.
+void sift_signatures(const Signature* entries, std::span<const Lookup> lookups, Signature own, u32 least_index,
+                     u32 gram, std::vector<u32>& indices);
 
 }  // namespace warpmatch::cpu

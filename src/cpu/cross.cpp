@@ -69,7 +69,10 @@ class Crosser {
       const Segment left = share_.left[at];
       const Best best{keys_.data() + (at * job_.top), job_.top};
       u32 limit = limit_of(left.size, bundle.longest);
-      if (job_.top != 0) limit = std::min(limit, static_cast<u32>(best.keys[0] >> 32));
+      if (job_.top != 0) {
+        if (bundle.most_to_beat(best.keys[0]) < 0) continue;
+        limit = static_cast<u32>(std::min<i64>(limit, bundle.most_to_beat(best.keys[0])));
+      }
       if (bundle.least_cost(left.size) > (kMetric == Metric::hamming ? 0 : limit)) {
         if (job_.matrix != nullptr) {
           for (const Segment& right : members_) row_of(left)[right.index] = limit + 1;

@@ -78,14 +78,19 @@ u32 count_any_unequal(const Codes& codes, const Pair& pair) {
   return codes.shift() == 1 ? count_unequal<std::uint16_t>(codes, pair) : count_unequal<u32>(codes, pair);
 }
 
-void sift(std::span<const cpu::Signature> others, const cpu::Signature& own, u32 limit, u32 gram,
-          std::vector<u32>& indices) {
+void sift(const cpu::Signature* entries, std::span<const cpu::Lookup> lookups, cpu::Signature own, u32 least_index,
+          u32 gram, std::vector<u32>& indices) {
   const auto most_lacked = [](u64 one, u64 other) {
     return static_cast<u32>(std::max(std::popcount(one & ~other), std::popcount(other & ~one)));
   };
-  for (const cpu::Signature& other : others) {
-    if (most_lacked(own.grams, other.grams) <= gram * limit && most_lacked(own.letters, other.letters) <= limit)
-      indices.push_back(other.index);
+  for (const auto [range, limit] : lookups) {
+    for (std::size_t at = range.to; at-- > range.from && entries[at].index >= least_index;) {
+      const cpu::Signature& other = entries[at];
+      // One test, since either alone would be hard to predict.
+      const u64 worst =
+          std::max<u64>(most_lacked(own.grams, other.grams), u64{gram} * most_lacked(own.letters, other.letters));
+      if (worst <= u64{gram} * limit) indices.push_back(other.index);
+    }
   }
 }
 
@@ -104,9 +109,9 @@ void map_bytes(std::string_view text, const std::array<u8, 256>& table, u8* out)
 
 u32 count_differences(const Codes& codes, const Pair& pair) { return WM_DISPATCH(count_any_unequal)(codes, pair); }
 
-void sift_signatures(std::span<const Signature> others, const Signature& own, u32 limit, u32 gram,
-                     std::vector<u32>& indices) {
-  WM_DISPATCH(sift)(others, own, limit, gram, indices);
+void sift_signatures(const Signature* entries, std::span<const Lookup> lookups, Signature own, u32 least_index,
+                     u32 gram, std::vector<u32>& indices) {
+  WM_DISPATCH(sift)(entries, lookups, own, least_index, gram, indices);
 }
 
 }  // namespace warpmatch::cpu

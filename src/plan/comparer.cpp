@@ -10,8 +10,8 @@ std::vector<Bundle> bundles_of(std::span<const Segment> right, std::size_t width
   std::vector<Bundle> bundles;
   for (std::size_t first = 0; first < right.size(); first += width) {
     const auto members = right.subspan(first, std::min(width, right.size() - first));
-    bundles.push_back(
-        {members.front().size, members.back().size, std::ranges::max(members, {}, &Segment::index).index});
+    const auto [earliest, latest] = std::ranges::minmax(members, {}, &Segment::index);
+    bundles.push_back({members.front().size, members.back().size, earliest.index, latest.index});
   }
   return bundles;
 }

@@ -28,8 +28,9 @@ class Crosser {
     const u32 count = min(kCellsPerWord, job_.right_count - first);
     const Segment member = lane_index() < count ? job_.right[first + lane_index()] : Segment{};
     const Segment& left = walker_.text;
-    const u32 limit = min(limit_with(bundle.longest), static_cast<u32>(worst_ >> 32));
-    const bool is_wanted = is_real_ && bundle.least_cost(left.size) <= (kMetric == kHamming ? 0 : limit) &&
+    const u32 limit = min(limit_with(bundle.longest), static_cast<u32>(bundle.most_to_beat(worst_)));
+    const bool is_wanted = is_real_ && bundle.most_to_beat(worst_) >= 0 &&
+                           bundle.least_cost(left.size) <= (kMetric == kHamming ? 0 : limit) &&
                            (job_.partners != Partners::later || bundle.last_index > left.index);
     if (is_real_ && !is_wanted && job_.matrix != nullptr) {
       for (u32 bit = 0; bit < count; ++bit) matrix_row()[job_.right[first + bit].index] = limit + 1;

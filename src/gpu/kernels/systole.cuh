@@ -31,15 +31,14 @@ class Systole {
 
   // Takes 32 columns and their top edge. Leaves in their place the 32 before them, and the bottom edge of those.
   WM_INLINE void advance(Planes<kPlanes>& columns, Steps<u32>& edge) {
-#pragma unroll
+#pragma unroll 16  // Unrolled whole, it would have the loads before it put off until they are nearly due.
     for (u32 step = 1; step <= kCellsPerWord; ++step) {
       if constexpr (!kIsIndel) hand_on(across_.plus, edge.plus);
       hand_on(across_.minus, edge.minus);
       u32 differs[2]{};
 #pragma unroll
       for (u32 plane = 0; plane < kPlanes; ++plane) {
-        const u32 symbols = step == kCellsPerWord ? columns.bits[plane]
-                                                  : __funnelshift_r(before_.bits[plane], columns.bits[plane], step);
+        const u32 symbols = __funnelshift_rc(before_.bits[plane], columns.bits[plane], step);
         differs[0] |= symbols ^ rows_[0].bits[plane];
         differs[1] |= symbols ^ rows_[1].bits[plane];
       }
