@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "pair_rows.hpp"
 #include "preparation.hpp"
 #include "progress.hpp"
 
@@ -64,25 +65,6 @@ class Job {
   ProgressBar bar_{{}};
 };
 
-// Collects rows, and prints them in large writes.
-class Printer {
- public:
-  void field(std::string_view text, char end) {
-    const bool is_plain =
-        std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~' && byte != '\\'; });
-    (is_plain ? rows_.append(text) : rows_.append(escape(text))) += end;
-    constexpr std::size_t kWriteBytes = 256 << 10;
-    if (end == '\n' && rows_.size() >= kWriteBytes) flush();
-  }
-  void flush() {
-    print(rows_);
-    rows_.clear();
-  }
-
- private:
-  std::string rows_;
-};
-
 void warn_of_paths(const CompareRequest& request) {
   const auto is_file = [](const std::string& text) {
     return text.find_first_of("./") != std::string::npos && !is_directory(text) && stored_size(text).value_or(0) > 0;
@@ -109,20 +91,11 @@ void run_distance(std::span<char*> arguments) {
                                       " records. To compare each as one string, give --input raw");
   }
 
-  Printer printer;
-  const auto is_above = [&](std::uint32_t cost) { return request.max_errors && cost > *request.max_errors; };
-  const auto spelt = [&](std::uint32_t cost) {
-    return is_above(cost) ? ">" + std::to_string(cost - 1) : std::to_string(cost);
-  };
   if (request.cigar) {
-    for (const auto& [cost, cigar] : edit_scripts(side(0), side(1), job.options)) {
-      printer.field(spelt(cost), '\t');
-      printer.field(cigar.empty() ? std::string_view("*") : cigar, '\n');
-    }
+    print_scripts(edit_scripts(side(0), side(1), job.options), request.max_errors);
   } else {
-    for (const std::uint32_t cost : distances(side(0), side(1), job.options)) printer.field(spelt(cost), '\n');
+    print_distances(distances(side(0), side(1), job.options), request.max_errors);
   }
-  printer.flush();
   job.finish();
 }
 
@@ -135,19 +108,10 @@ void run_join(std::span<char*> arguments) {
   const auto print_header = [&] {
     if (std::exchange(request.header, false)) print("left\tright\tcost\tleft_text\tright_text\n");
   };
-  Printer printer;
+  LinkPrinter printer(left, right);
   const auto print_rows = [&](const Links& links) {
     print_header();
-    for (std::size_t row = 0, at = 0; row + 1 < links.offsets.size(); ++row) {
-      for (; std::cmp_less(at, links.offsets[row + 1]); ++at) {
-        printer.field(left.name(links.first_left + row), '\t');
-        printer.field(right.name(links.right[at]), '\t');
-        printer.field(std::to_string(links.cost[at]), '\t');
-        printer.field(left.text(links.first_left + row), '\t');
-        printer.field(right.text(links.right[at]), '\n');
-      }
-    }
-    printer.flush();
+    printer.print(links);
     return true;
   };
   join(left.column(), job.lists.size() == 2 ? std::optional<Strings>(right.column()) : std::nullopt,

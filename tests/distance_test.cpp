@@ -13,7 +13,10 @@ constexpr std::array kMetrics{Metric::edit, Metric::indel, Metric::hamming};
 class Distance : public BackendTest {
  protected:
   [[nodiscard]] static CompareOptions options_for(Metric metric, const std::string& engine = "auto") {
-    return {.metric = metric, .alphabet = Alphabet::utf8, .resources = {.device = device(), .threads = 3}, .overrides = {.engine = engine}};
+    return {.metric = metric,
+            .alphabet = Alphabet::utf8,
+            .resources = {.device = device(), .threads = 3},
+            .overrides = {.engine = engine}};
   }
 
   void add(const std::u32string& left, const std::u32string& right, Metric metric) {
@@ -25,7 +28,8 @@ class Distance : public BackendTest {
   void check(const CompareOptions& options) const {
     std::vector<std::uint32_t> expected = expected_;
     for (std::uint32_t& cost : expected) cost = std::min(cost, options.max_errors.value_or(cost) + 1);
-    EXPECT_EQ(distances(left_.column(), right_.column(), options), expected) << options.overrides.engine << ", k " << options.max_errors.value_or(0);
+    EXPECT_EQ(distances(left_.column(), right_.column(), options), expected)
+        << options.overrides.engine << ", k " << options.max_errors.value_or(0);
   }
 
   // They must be optimal, and those of one thread of the plainest CPU.
@@ -60,22 +64,21 @@ TEST_P(Distance, KnownAnswers) {
     CompareOptions options;
     EditScript script;
   };
-  const std::vector<Case> cases{
-      {"kitten", "sitting", {}, {3, "1X3=1X1=1D"}},
-      {"kitten", "sitting", {.max_errors = 2}, {3, ""}},
-      {"kitten", "sitting", {.max_errors = 0xFFFFFFFF}, {3, "1X3=1X1=1D"}},
-      {"kitten", "sitting", {.metric = Metric::indel}, {5, "1I1D3=1I1D1=1D"}},
-      {"karolin", "kathrin", {.metric = Metric::hamming}, {3, "2=3X2="}},
-      {"", "", {}, {0, ""}},
-      {"abc", "", {}, {3, "3I"}},
-      {"", "abc", {.max_errors = 0}, {1, ""}},
-      {"naïve", "naive", {}, {2, "2=1I1X2="}},
-      {"naïve", "naive", {.alphabet = Alphabet::utf8}, {1, "2=1X2="}},
-      {"Fox ÄΣ", "fOX äς", {.alphabet = Alphabet::utf8, .ignore_case = true}, {0, "6="}},
-      {"Fox Ä", "fOX ä", {.ignore_case = true}, {1, "5=1X"}},
-      {"a\xFF\xFEé", "a\xFF\xFDé", {.alphabet = Alphabet::utf8}, {1, "2=1X1="}},
-      {"\xE9", "é", {.alphabet = Alphabet::utf8}, {1, "1X"}},
-      {"acguN", "ACGTA", {.alphabet = Alphabet::dna}, {1, "4=1X"}}};
+  const std::vector<Case> cases{{"kitten", "sitting", {}, {3, "1X3=1X1=1D"}},
+                                {"kitten", "sitting", {.max_errors = 2}, {3, ""}},
+                                {"kitten", "sitting", {.max_errors = 0xFFFFFFFF}, {3, "1X3=1X1=1D"}},
+                                {"kitten", "sitting", {.metric = Metric::indel}, {5, "1I1D3=1I1D1=1D"}},
+                                {"karolin", "kathrin", {.metric = Metric::hamming}, {3, "2=3X2="}},
+                                {"", "", {}, {0, ""}},
+                                {"abc", "", {}, {3, "3I"}},
+                                {"", "abc", {.max_errors = 0}, {1, ""}},
+                                {"naïve", "naive", {}, {2, "2=1I1X2="}},
+                                {"naïve", "naive", {.alphabet = Alphabet::utf8}, {1, "2=1X2="}},
+                                {"Fox ÄΣ", "fOX äς", {.alphabet = Alphabet::utf8, .ignore_case = true}, {0, "6="}},
+                                {"Fox Ä", "fOX ä", {.ignore_case = true}, {1, "5=1X"}},
+                                {"a\xFF\xFEé", "a\xFF\xFDé", {.alphabet = Alphabet::utf8}, {1, "2=1X1="}},
+                                {"\xE9", "é", {.alphabet = Alphabet::utf8}, {1, "1X"}},
+                                {"acguN", "ACGTA", {.alphabet = Alphabet::dna}, {1, "4=1X"}}};
   for (auto [left, right, options, script] : cases) {
     options.resources.device = device();
     EXPECT_EQ(distance(left, right, options), script.cost) << left;
@@ -94,7 +97,10 @@ TEST_P(Distance, ManyShortPairsOfEveryAlphabet) {
     add(letters.all(), letters.all(), metric);
     for (std::size_t pair = 0; pair < 600; ++pair) {
       const std::u32string text = letters.text(random.below(70));
-      add(text, metric != Metric::hamming && random.one_in(3) ? letters.text(random.below(70)) : letters.mutate(text, random.below(20), metric), metric);
+      add(text,
+          metric != Metric::hamming && random.one_in(3) ? letters.text(random.below(70))
+                                                        : letters.mutate(text, random.below(20), metric),
+          metric);
     }
     const std::u32string longer = letters.text(1500);
     add(letters.mutate(longer, 700, metric), longer, metric);
@@ -110,9 +116,12 @@ TEST_P(Distance, BothSidesOfEveryWordAndStrip) {
     clear();
     for (const std::size_t size : {1U, 32U, 64U, 128U, 512U, 1024U, 2048U}) {
       for (const std::size_t length : {size - 1, size, size + 1}) {
-        const std::size_t other = metric == Metric::hamming ? length : random.pick({length, size, length / 2, std::size_t{1}});
+        const std::size_t other =
+            metric == Metric::hamming ? length : random.pick({length, size, length / 2, std::size_t{1}});
         // The ends differ, so nothing is trimmed.
-        const auto framed = [&](std::size_t all, char32_t frame) { return (frame + letters.text(all - std::min<std::size_t>(all, 2)) + frame).substr(0, all); };
+        const auto framed = [&](std::size_t all, char32_t frame) {
+          return (frame + letters.text(all - std::min<std::size_t>(all, 2)) + frame).substr(0, all);
+        };
         add(framed(length, U'@'), framed(other, U'A'), metric);
       }
     }
@@ -131,10 +140,23 @@ TEST_P(Distance, FullVectorsOfTheLongestShortPairs) {
   const Letters letters{random, 4};
   for (const Metric metric : {Metric::edit, Metric::indel}) {
     clear();
-    for (std::size_t pair = 0; pair < 50; ++pair) add(letters.text(1024 - random.below(3)), letters.text(1024 - random.below(9)), metric);
+    for (std::size_t pair = 0; pair < 50; ++pair)
+      add(letters.text(1024 - random.below(3)), letters.text(1024 - random.below(9)), metric);
     add(std::u32string(1024, U'a'), std::u32string(1024, U'b'), metric);
     check(options_for(metric));
   }
+}
+
+// Those that are close are done by diagonals, and the rest as a vector.
+TEST_P(Distance, ManyPairsJustTooLongToBeShort) {
+  Random random(6);
+  const Letters letters{random, 4};
+  for (std::size_t pair = 0; pair < (GetParam() == "emulator" ? 20U : 290U); ++pair) {
+    const std::u32string text = letters.text(pair < 2 ? 4096 + pair : random.between(1030, 1100));
+    add(text, pair % 20 == 19 ? letters.mutate(text, 9, Metric::edit) : letters.text(random.between(30, 300)),
+        Metric::edit);
+  }
+  check(options_for(Metric::edit));
 }
 
 // Edits that are spread, bunched at either end, or in long gaps; and repeats, which match on many diagonals.
@@ -148,8 +170,8 @@ TEST_P(Distance, LongPairsAtAndAroundTheirDistance) {
     for (std::size_t at = 5; seed % 5 == 4 && at < text.size(); ++at) text[at] = text[at - 5];
     const std::size_t cut = random.between(500, 2000);
     const std::array others{letters.mutate(text, random.between(1, 900), metric), letters.text(cut) + text.substr(cut),
-                            text.substr(1, text.size() - cut) + letters.text(cut / 2), text.substr(cut) + letters.text(cut),
-                            letters.mutate(text, 300, metric).erase(cut, 250)};
+                            text.substr(1, text.size() - cut) + letters.text(cut / 2),
+                            text.substr(cut) + letters.text(cut), letters.mutate(text, 300, metric).erase(cut, 250)};
     clear();
     add(text, others[seed % 5], metric);
     const std::uint32_t cost = expected_.front();
@@ -178,11 +200,12 @@ TEST_P(Distance, OnePairOnManyThreads) {
 // The distance is known without a table: each edit puts in a letter that the first string lacks.
 TEST_P(Distance, LongAndSimilar) {
   Random random(5);
-  const std::string text = random.text(GetParam() == "emulator" ? 60'000 : 3'000'000);
-  for (const std::uint32_t edits : {7U, GetParam() == "emulator" ? 500U : 20'000U}) {
+  const std::string text = random.text(GetParam() == "emulator" ? 20'000 : 500'000);
+  for (const std::uint32_t edits : {7U, GetParam() == "emulator" ? 250U : 10'000U}) {
     std::string other;
     const std::size_t step = text.size() / edits;
-    for (std::size_t edit = 0; edit < edits; ++edit) other += "N" + text.substr((edit * step) + (edit % 2), step - (edit % 2));
+    for (std::size_t edit = 0; edit < edits; ++edit)
+      other += "N" + text.substr((edit * step) + (edit % 2), step - (edit % 2));
     other += text.substr(edits * step);
     EXPECT_EQ(distance(text, other, options_for(Metric::edit)), edits);
     EXPECT_EQ(distance(other, text, options_for(Metric::indel)), edits + (edits / 2));

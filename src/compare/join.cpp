@@ -46,27 +46,48 @@ class Joiner {
            std::min<u64>(top_, subtract_to_zero(filled(comparison_.right()), partners_ == Partners::all ? 0 : 1));
   }
 
+  // The next batch is found while the sink has this one.
   void run(const std::function<bool(const Links&)>& sink) {
-    const auto total = static_cast<u32>(comparison_.left().size());
-    const std::size_t most = total == 0 ? 0 : prepare();
-    std::size_t batch = most;
-    for (u32 done = 0; done < total;) {
-      const Rows rows{done, static_cast<u32>(std::min<std::size_t>(batch, total - done))};
-      // One left string is never too many.
-      capacity_ = rows.count == 1 ? std::max(usual_capacity_, comparison_.right().size()) : usual_capacity_;
-      links_.clear();
-      if (!(index_ ? find_by_pieces(rows) : find_among_all(rows))) {
-        batch = divide_up(rows.count, 2);
-        continue;
-      }
-      if ((index_ ? candidates_ : links_.size()) < capacity_ / 4) batch = std::min(2 * batch, most);
-      if (!sink(arranged(rows))) break;
-      comparison_.report_progress(done += rows.count);
+    const std::size_t total = comparison_.left().size();
+    if (total > 0) batch_ = most_batch_ = prepare();
+    for (std::optional<Links> ready = next_batch(); ready;) {
+      const u32 done = done_;
+      std::optional<Links> next;
+      std::exception_ptr error;
+      TaskGroup finder;
+      const bool overlaps = comparison_.threads > 1 && done < total && finder.spawn([&] {
+        try {
+          next = next_batch();
+        } catch (...) {
+          error = std::current_exception();
+        }
+      });
+      if (!sink(*ready)) break;
+      comparison_.report_progress(done);
+      finder.wait();
+      if (error) std::rethrow_exception(error);
+      ready = overlaps ? std::move(next) : next_batch();
     }
     comparison_.finish();
   }
 
  private:
+  std::optional<Links> next_batch() {
+    while (done_ < comparison_.left().size()) {
+      const Rows rows{done_, static_cast<u32>(std::min(batch_, comparison_.left().size() - done_))};
+      // One left string is never too many.
+      capacity_ = rows.count == 1 ? std::max(usual_capacity_, comparison_.right().size()) : usual_capacity_;
+      links_.clear();
+      if (index_ ? find_by_pieces(rows) : find_among_all(rows)) {
+        if ((index_ ? candidates_ : links_.size()) < capacity_ / 4) batch_ = std::min(2 * batch_, most_batch_);
+        done_ += rows.count;
+        return arranged(rows);
+      }
+      batch_ = divide_up(rows.count, 2);
+    }
+    return std::nullopt;
+  }
+
   // Returns the most left strings of a batch.
   std::size_t prepare() {
     const Overrides& overrides = comparison_.options.overrides;
@@ -171,6 +192,9 @@ class Joiner {
   const bool is_filtered_;
   std::optional<AllPairs> all_pairs_;
   std::unique_ptr<PieceIndex> index_;
+  u32 done_ = 0;
+  std::size_t batch_ = 0;
+  std::size_t most_batch_ = 0;
   std::size_t usual_capacity_ = 0;
   std::size_t capacity_ = 0;
   std::size_t candidates_ = 0;  // Of the last batch.

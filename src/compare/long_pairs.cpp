@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "compare/halves.hpp"
 #include "plan/compare_tuning.hpp"
@@ -14,11 +15,13 @@ struct Open {
   u32 index;
   Pair pair;  // Its limit falls to any cost that a path is known to have.
   u32 band;   // The limit to try next.
+  double expected = 0;
 
   [[nodiscard]] u32 gap() const { return pair.first.size - pair.second.size; }
 
   // After `tried` was too little, and was expected to need about `predicted`.
   void widen(u32 tried, double predicted, double least) {
+    expected = predicted;
     const double slack = std::max(1.0, static_cast<double>(tried) - gap());
     double wanted = (std::min<double>(predicted * tuning::kBandMargin, pair.limit) - gap());
     // The step before the last should be the longest, since the bands that fail are wasted.
@@ -36,15 +39,18 @@ class Ladder {
         open_(std::move(open)),
         is_automatic_(comparison.engine != Engine::band && comparison.engine != Engine::table) {}
 
-  void climb() {
+  std::vector<u32> climb() {
     if (is_automatic_) follow_diagonals();
+    std::vector<u32> for_tables;
     while (!open_.empty()) {
       std::vector<Pair> pairs;
       pairs.reserve(open_.size());
       for (const Open& each : open_) pairs.push_back({each.pair.first, each.pair.second, each.band});
-      comparison_.run(comparison_.prefers_gpu(estimate_sweeps(pairs)), symbols(),
-                      [&](Comparer& comparer) { sweep_bands(comparer); });
+      const bool on_gpu = comparison_.prefers_gpu(estimate_sweeps(pairs));
+      if (is_automatic_ && !on_gpu) set_aside_medium(for_tables);
+      if (!open_.empty()) comparison_.run(on_gpu, symbols(), [&](Comparer& comparer) { sweep_bands(comparer); });
     }
+    return for_tables;
   }
 
  private:
@@ -52,6 +58,25 @@ class Ladder {
     u64 sum = 0;
     for (const Open& each : open_) sum += each.pair.first.size + each.pair.second.size;
     return sum;
+  }
+
+  // Most of a strip would be wasted on them.
+  void set_aside_medium(std::vector<u32>& indices) {
+    const auto is_medium = [](const Open& each) { return each.pair.first.size <= tuning::kMediumPair; };
+    if (std::cmp_less(std::ranges::count_if(open_, is_medium), tuning::kManyMediumPairs)) return;
+    for (const Open& each : open_) {
+      if (is_medium(each)) indices.push_back(each.index);
+    }
+    std::erase_if(open_, is_medium);
+  }
+
+  // A GPU's band does not narrow, and so fails only at its end; but it can be wider for little.
+  [[nodiscard]] u32 gpu_band(const Open& each) const {
+    const double most = std::max<double>(tuning::kLeastCpuBand, tuning::kGpuBand / static_cast<double>(open_.size()));
+    const double free =
+        std::min<double>(most / 4, static_cast<double>(each.pair.first.size) / tuning::kGpuRowsPerFreeBand);
+    const double wanted = each.gap() + std::clamp((each.expected * tuning::kGpuBandMargin) - each.gap(), free, most);
+    return std::max(each.band, static_cast<u32>(std::min<double>(wanted, each.pair.limit)));
   }
 
   [[nodiscard]] Attempt attempt_for(const Open& each, bool is_gpu) const {
@@ -91,14 +116,11 @@ class Ladder {
 
   // A GPU's time is the length of its chain, which meeting in the middle halves. A CPU's band would narrow less.
   void sweep_bands(Comparer& comparer) {
-    const u32 least = comparer.is_gpu() && is_automatic_
-                          ? std::max<u32>(tuning::kLeastCpuBand, tuning::kGpuBand / static_cast<u32>(open_.size()))
-                          : 0;
     std::vector<Sweep> sweeps;
     std::vector<std::size_t> firsts;
     for (const Open& each : open_) {
       const Pair pair{each.pair.first, each.pair.second,
-                      std::min(std::max(each.band, each.gap() + least), each.pair.limit)};
+                      comparer.is_gpu() && is_automatic_ ? gpu_band(each) : each.band};
       firsts.push_back(sweeps.size());
       comparer.is_gpu() && pair.first.size > tuning::kGpuLeastHalvedRows ? add_half_sweeps(pair, sweeps)
                                                                          : sweeps.push_back(whole_sweep(pair));
@@ -142,16 +164,16 @@ class Ladder {
 
 }  // namespace
 
-void solve_long_pairs(Comparison& comparison, std::span<const Pair> pairs, std::span<const u32> chosen,
-                      std::span<u32> costs) {
-  if (chosen.empty()) return;
+std::vector<u32> solve_long_pairs(Comparison& comparison, std::span<const Pair> pairs, std::span<const u32> chosen,
+                                  std::span<u32> costs) {
+  if (chosen.empty()) return {};
   std::vector<Open> open;
   open.reserve(chosen.size());
   for (const u32 index : chosen) {
     const Pair& pair = pairs[index];
     open.push_back({index, pair, comparison.engine == Engine::table ? pair.limit : pair.first.size - pair.second.size});
   }
-  Ladder(comparison, costs, std::move(open)).climb();
+  return Ladder(comparison, costs, std::move(open)).climb();
 }
 
 }  // namespace warpmatch::compare

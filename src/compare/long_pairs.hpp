@@ -5,6 +5,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "compare/comparison.hpp"
 
@@ -12,7 +13,8 @@ namespace warpmatch::compare {
 
 // Sets the costs of the chosen pairs: to any above the limit, if it is. Neither string is empty, the first is no
 // shorter, and the limit is between their gap and their greatest distance.
-void solve_long_pairs(Comparison& comparison, std::span<const Pair> pairs, std::span<const u32> chosen,
-                      std::span<u32> costs);
+// Returns those that are better left to the CPU's tables.
+std::vector<u32> solve_long_pairs(Comparison& comparison, std::span<const Pair> pairs, std::span<const u32> chosen,
+                                  std::span<u32> costs);
 
 }  // namespace warpmatch::compare

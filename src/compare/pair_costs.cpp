@@ -44,7 +44,7 @@ u32 simplify(const Codes& codes, Pair& pair) {
 void sort_by_size(std::span<const Pair> pairs, std::vector<u32>& chosen) {
   constexpr u32 kRowStep = 8;
   constexpr u32 kColumnClasses = 8;
-  constexpr u32 kClasses = ((tuning::kShortPair / kRowStep) + 1) * kColumnClasses;
+  constexpr u32 kClasses = ((tuning::kMediumPair / kRowStep) + 1) * kColumnClasses;
   if (chosen.size() < tuning::kLeastTablesAtOnce) return;
   const auto class_of = [&](u32 index) {
     const Pair& pair = pairs[index];
@@ -59,7 +59,7 @@ void sort_by_size(std::span<const Pair> pairs, std::vector<u32>& chosen) {
   chosen = std::move(sorted);
 }
 
-// Adds the cost of each short pair to that of its owner.
+// Adds the cost of each pair to that of its owner. Either all are short, or all are medium.
 void add_tables(Comparison& comparison, std::span<const Pair> pairs, std::span<const u32> owners,
                 std::span<u32> costs) {
   if (pairs.empty()) return;
@@ -74,7 +74,7 @@ void add_tables(Comparison& comparison, std::span<const Pair> pairs, std::span<c
   const Estimate estimate{cells * tuning::kCpuTableCell,
                           (cells * tuning::kGpuSweepCell) + (static_cast<double>(symbols) * tuning::kGpuSymbol)};
   std::vector<u32> found(pairs.size());
-  comparison.run(comparison.prefers_gpu(estimate), symbols,
+  comparison.run(pairs.back().first.size <= tuning::kShortPair && comparison.prefers_gpu(estimate), symbols,
                  [&](Comparer& comparer) { comparer.fill_tables(pairs, found); });
   for (std::size_t at = 0; at < pairs.size(); ++at) costs[owners[at]] += found[at];
 }
@@ -96,6 +96,17 @@ void count_mismatches(Comparison& comparison, std::span<const Pair> pairs, std::
   }
 }
 
+void fill_tables_of(Comparison& comparison, std::span<const Pair> pairs, std::vector<u32> chosen,
+                    std::span<u32> costs) {
+  sort_by_size(pairs, chosen);
+  HugeVector<Pair> sorted(chosen.size());
+  for (std::size_t at = 0; at < chosen.size(); ++at) {
+    sorted[at] = pairs[chosen[at]];
+    costs[chosen[at]] = 0;
+  }
+  add_tables(comparison, sorted, chosen, costs);
+}
+
 void count_edits(Comparison& comparison, std::span<Pair> pairs, std::span<u32> costs) {
   constexpr std::size_t kPart = 4096;
   for_each_part(divide_up(pairs.size(), kPart), comparison.threads, [&](std::size_t part) {
@@ -107,14 +118,10 @@ void count_edits(Comparison& comparison, std::span<Pair> pairs, std::span<u32> c
   std::vector<u32> long_ones;
   for (u32 index = 0; index < pairs.size(); ++index) {
     if (costs[index] != kUnknown) continue;
-    costs[index] = 0;
     (allows_tables && pairs[index].first.size <= tuning::kShortPair ? short_ones : long_ones).push_back(index);
   }
-  sort_by_size(pairs, short_ones);
-  HugeVector<Pair> sorted(short_ones.size());
-  std::ranges::transform(short_ones, sorted.begin(), [&](u32 index) { return pairs[index]; });
-  add_tables(comparison, sorted, short_ones, costs);
-  solve_long_pairs(comparison, pairs, long_ones, costs);
+  fill_tables_of(comparison, pairs, std::move(short_ones), costs);
+  fill_tables_of(comparison, pairs, solve_long_pairs(comparison, pairs, long_ones, costs), costs);
 }
 
 }  // namespace

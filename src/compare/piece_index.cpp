@@ -57,8 +57,9 @@ std::unique_ptr<PieceIndex> PieceIndex::if_faster(Comparison& comparison, const 
   std::vector<Pair> pairs;
   for (std::size_t at = 0; at < left.size() && seconds < core_seconds; at += step, pairs.clear()) {
     seconds += weight * static_cast<double>(index->add_candidates(left[at], scratch, pairs)) * tuning::kCandidate;
-    seconds +=
-        weight * static_cast<double>(pairs.size()) * (tuning::kSurvivor + (left[at].size * tuning::kSurvivorSymbol));
+    seconds += weight * static_cast<double>(pairs.size()) *
+               (tuning::kSurvivor + (tuning::kSurvivorOnOneThread * comparison.threads) +
+                (left[at].size * tuning::kSurvivorSymbol));
   }
   if (seconds >= core_seconds) return nullptr;
   comparison.explain(

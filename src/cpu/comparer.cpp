@@ -38,13 +38,12 @@ class CpuComparer final : public Comparer {
 
   // A sweep that would outlast its share of the others gets all threads.
   void sweep(std::span<Sweep> sweeps) override {
-    const auto width_of = [](const Sweep& job) { return std::min(job.limit, job.columns.size); };
-    const auto cells_of = [&](const Sweep& job) { return static_cast<double>(job.rows.size) * width_of(job); };
+    const auto cells_of = [&](const Sweep& job) { return static_cast<double>(job.rows.size) * job.width(); };
     double cells = 0;
     for (const Sweep& job : sweeps) cells += cells_of(job);
     std::vector<Sweep*> small;
     for (Sweep& job : sweeps) {
-      const double helpers = std::min(threads_, width_of(job) / tuning::kColumnsPerThread);
+      const double helpers = std::min(threads_, job.width() / tuning::kColumnsPerThread);
       cells_of(job) * helpers > cells ? cpu::sweep(codes_, job, threads_) : small.push_back(&job);
     }
     for_each_part(small.size(), threads_, [&](std::size_t index) { cpu::sweep(codes_, *small[index], 1); });

@@ -58,7 +58,7 @@ void advance_word(Steps<u64>& down, u64 matching, Steps<u8>& across) {
 template <bool kIndel, u32 kWidth>
 u32 fill_words(const u8* rows, u32 row_count, const u8* columns, u32 column_count) {
   RowMasks<kWidth> masks(columns, column_count);
-  std::array<Steps<u8>, tuning::kShortPair> edge;
+  std::array<Steps<u8>, tuning::kMediumPair> edge;
   std::fill_n(edge.begin(), column_count, Steps<u8>{1, 0});
   int cost = static_cast<int>(column_count);
   for (u32 top = 0; top < row_count; top += kRowsPerWord, rows += std::size_t{kRowsPerWord} * kWidth) {

@@ -9,11 +9,13 @@
 #define WM_CPU_STRIP_INL
 #endif
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <utility>
 
 #include "cpu/slices-inl.hpp"
+#include "plan/comparer.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace warpmatch::HWY_NAMESPACE {
@@ -24,28 +26,43 @@ constexpr u32 kLagWords = kSliceWords;  // Of columns, between a strip's top and
 constexpr u32 kBlockWords = 16;         // Of columns. Their tables stay in the first cache.
 constexpr u32 kBlockColumns = kBlockWords * kCellsPerWord;
 
-// A string as an array for each byte of its symbols.
-struct Layers {
-  std::vector<u8> bytes;
-  std::size_t size = 0;
-
-  [[nodiscard]] const u8* holding(u32 plane) const { return bytes.data() + (plane / 8 * size); }
-};
+// One byte of each of `count` symbols of a course: where they lie, or else copied to `room`.
+HWY_INLINE const u8* bytes_of(const Codes& codes, const Course& course, u32 first, u32 count, u32 byte,
+                              u8* HWY_RESTRICT room) {
+  const u32 from = std::clamp(first, course.pad, course.pad + course.size) - course.pad;
+  const std::size_t size = std::clamp(first + count, course.pad, course.pad + course.size) - course.pad - from;
+  const u32 shift = codes.shift();
+  const u8* HWY_RESTRICT const symbols =
+      codes.bytes.data() + ((course.begin + (course.is_reversed != 0 ? course.size - from - size : from)) << shift) +
+      byte;
+  if (size == count && shift == 0 && course.is_reversed == 0) return symbols;
+  if (size < count) std::memset(room, 0, count);
+  u8* const out = room + std::min(count, subtract_to_zero(course.pad, first));
+  if (shift != 0) {
+    for (std::size_t at = 0; at < size; ++at) out[course.is_reversed != 0 ? size - 1 - at : at] = symbols[at << shift];
+  } else if (course.is_reversed != 0) {
+    for (std::size_t at = 0; at < size; ++at) out[at] = symbols[size - 1 - at];
+  } else {
+    std::memcpy(out, symbols, size);
+  }
+  return room;
+}
 
 // kPlanes is 0 if their number is known only at run time.
 template <bool kIndel, u32 kPlanes>
 class Strip {
  public:
-  explicit Strip(u32 planes) : planes_(planes), column_bits_(std::size_t{planes} * kHistory) {
-    row_bits_.cleared(std::size_t{planes} * kRowsPerBit);
-  }
-
-  void begin(const Layers& rows, std::size_t first_row) {
-    Slice* const row_bits = row_bits_.data();
+  void begin(const Codes& codes, const Course& rows, u32 first_row) {
+    planes_ = codes.planes;
+    column_bits_.resize(std::size_t{planes()} * kHistory);
+    Slice* const row_bits = row_bits_.cleared(std::size_t{planes()} * kRowsPerBit);
+    u8 room[kStripRows];
+    const u8* bytes = nullptr;
     for (u32 plane = 0; plane < planes(); ++plane) {
+      if (plane % 8 == 0) bytes = bytes_of(codes, rows, first_row, kStripRows, plane / 8, room);
       Slice bits[kRowsPerBit]{};
       for (u32 bit = 0; bit < kCellsPerWord; ++bit) {
-        const Slice symbols = load_slice(rows.holding(plane) + first_row + (bit * sizeof(Slice))) >> (plane % 8);
+        const Slice symbols = load_slice(bytes + (bit * sizeof(Slice))) >> (plane % 8);
         for (u32 row = 0; row < kRowsPerBit; ++row) bits[row] |= ((symbols >> (8 * row)) & 1) << bit;
       }
       for (u32 row = 0; row < kRowsPerBit; ++row) {
@@ -58,9 +75,14 @@ class Strip {
   }
 
   // Takes up to kBlockWords of the top edge, and leaves in their place the bottom edge of kLagWords earlier.
-  void advance(const Layers& columns, std::size_t first_column, std::span<Steps<u32>> edge) {
+  void advance(const Codes& codes, const Course& columns, u32 first_column, std::span<Steps<u32>> edge) {
     const auto count = static_cast<u32>(edge.size()) * kCellsPerWord;
-    for (u32 plane = 0; plane < planes(); ++plane) spread_plane(columns.holding(plane) + first_column, plane, count);
+    u8 room[kBlockColumns];
+    const u8* bytes = nullptr;
+    for (u32 plane = 0; plane < planes(); ++plane) {
+      if (plane % 8 == 0) bytes = bytes_of(codes, columns, first_column, count, plane / 8, room);
+      spread_plane(bytes, plane, count);
+    }
     for (std::size_t word = 0; word < edge.size(); ++word) {
       if constexpr (!kIndel) spread(edge[word].plus, &plus_[word * kCellsPerWord]);
       spread(edge[word].minus, &minus_[word * kCellsPerWord]);
@@ -150,7 +172,7 @@ class Strip {
   Steps<Slice> across_{};
   std::array<u32, kOut + kBlockColumns> plus_{};
   std::array<u32, kOut + kBlockColumns> minus_{};
-  const u32 planes_;
+  u32 planes_ = 0;
   SliceBuffer row_bits_;
   std::vector<u32> column_bits_;
 };

@@ -1,5 +1,6 @@
-// One long table as a blocked wavefront. Threads take strips in order, and each follows the one above it a block
-// behind, so the blocks of an anti-diagonal run at once. The one edge is rewritten in place.
+// One long table as a blocked wavefront. Each strip follows the one above it a block behind, so the blocks of an
+// anti-diagonal run at once, and the one edge is rewritten in place. More strips are under way than there are threads:
+// a thread that catches up takes another strip, so a slow core holds nobody back.
 //
 // A cell is alive if its cost and the gap to the last diagonal are within the limit. Along a row that sum falls up to
 // the last diagonal and then rises, and down a diagonal it never falls: so a strip needs only the columns from the
@@ -11,6 +12,7 @@
 #include "base/isa.hpp"
 #include "base/parallel.hpp"
 #include "cpu/comparer.hpp"
+#include "plan/compare_tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/sweep.cpp"
@@ -24,37 +26,13 @@ HWY_BEFORE_NAMESPACE();
 namespace warpmatch::HWY_NAMESPACE {
 namespace {
 
-Layers layers_of(const Codes& codes, const Segment& text, const Sweep& job, std::size_t size) {
-  Layers layers{std::vector<u8>(size * divide_up(codes.planes, 8)), size};
-  const u8* const symbols = codes.of(text);
-  for (u32 layer = 0; layer * 8 < codes.planes; ++layer) {
-    u8* const out = layers.bytes.data() + (layer * size) + job.pad;
-    if (codes.shift() == 0) {
-      std::memcpy(out, symbols, text.size);
-    } else {
-      for (std::size_t at = 0; at < text.size; ++at) out[at] = symbols[(at << codes.shift()) + layer];
-    }
-    if (job.is_reversed) std::reverse(out, out + text.size);
-  }
-  return layers;
-}
-
 // What a strip tells the one below it. Places are in words of columns.
 struct alignas(kCacheLine) Handover {
-  static constexpr u32 kFinished = ~0U - 1;
-  static constexpr u32 kDead = ~0U;
-
-  // Returns `written` once it is at least this.
-  [[nodiscard]] u32 await(u32 words) const {
-    constexpr unsigned kSpins = 64;
-    for (unsigned tries = 0;; ++tries) {
-      if (const u32 seen = written.load(std::memory_order_acquire); seen >= words) return seen;
-      tries < kSpins ? hwy::Pause() : std::this_thread::yield();
-    }
-  }
+  static constexpr u32 kFinished = ~0U;
 
   std::atomic<u32> written = 0;
-  u32 first = 0;  // These two hold once anything is written,
+  std::atomic<u32> awaited = 1;  // By the strip below.
+  u32 first = 0;                 // These two hold once anything is written,
   i64 first_cost = 0;
   u32 end = 0;  // and this once all is.
 };
@@ -74,112 +52,159 @@ struct Cursor {
   i64 goal;
 };
 
+template <class AnyStrip>
 class Wavefront {
  public:
-  Wavefront(const Codes& codes, Sweep& job)
-      : job_(job),
-        planes_(codes.planes),
+  Wavefront(const Codes& codes, Sweep& job, unsigned threads)
+      : codes_(codes),
+        job_(job),
         words_(divide_up(job.pad + job.columns.size, kCellsPerWord)),
-        rows_(layers_of(codes, job.rows, job, job.pad + job.rows.size)),
-        columns_(layers_of(codes, job.columns, job, std::size_t{words_ + kSlack} * kCellsPerWord)),
-        handovers_(1 + ((job.pad + job.rows.size) / kStripRows)) {
-    job.edge.assign(words_ + kSlack, {~0U, 0});
+        strips_((job.pad + job.rows.size) / kStripRows),
+        stride_(std::clamp(job.width() / kCellsPerWord / (tuning::kStridesPerThread * threads), kBlockWords,
+                           tuning::kLongestStride)),
+        handovers_(strips_ + 1),
+        slots_(threads == 1 ? 1 : threads * tuning::kStripsPerThread) {
+    job.edge.assign(words_ + kLagWords + kBlockWords, {~0U, 0});
     handovers_.front().written = Handover::kFinished;
   }
 
-  // No more threads help than strips fit in the band.
-  [[nodiscard]] unsigned useful_threads() const {
-    const u64 lead = kStripRows + kSliceBits + kBlockColumns;
-    return static_cast<unsigned>(std::min<u64>(1 + (std::min(job_.limit, job_.columns.size) / lead), strips()));
-  }
-
-  template <class AnyStrip>
   void work() {
-    AnyStrip strip(planes_);
-    for (u32 index = 0; (index = next_++) < strips();) {
-      const bool is_alive = sweep_strip(strip, index);
-      handovers_[index + 1].written.store(is_alive ? Handover::kFinished : Handover::kDead, std::memory_order_release);
-      if (!is_alive) return;
+    constexpr unsigned kSpins = 2048;
+    try {
+      for (unsigned tries = 0; oldest_ < strips_ && !is_over_;) {
+        tries = advance_any() ? 0 : tries + 1;
+        tries < kSpins ? hwy::Pause() : std::this_thread::yield();
+      }
+    } catch (...) {
+      is_over_ = true;
+      throw;
     }
   }
 
  private:
-  static constexpr u32 kSlack = kLagWords + kBlockWords;
+  // A strip that is under way.
+  struct alignas(kCacheLine) Slot {
+    std::atomic<bool> is_taken = false;
+    alignas(kCacheLine) u32 index = ~0U;
+    bool has_begun = false;
+    u32 needed_end = 0;
+    Cursor cursor{};
+    AnyStrip strip;
+  };
 
-  [[nodiscard]] u32 strips() const { return static_cast<u32>(handovers_.size() - 1); }
-
-  // The word that holds the first live cell above a strip, or nothing.
-  std::optional<Cursor> find_start(u32 index) {
-    const Handover& above = handovers_[index];
-    if (above.await(1) == Handover::kDead) return std::nullopt;
-    Cursor cursor{above.first, above.first_cost, (i64{index} * kStripRows) + job_.last_diagonal};
-    for (u32 known = 0; cursor.gap() >= kCellsPerWord;) {
-      if (known <= cursor.word) known = above.await(cursor.word + 1);
-      Cursor next = cursor;
-      next.pass(job_.edge[cursor.word]);
-      if (!next.is_dead(job_.limit)) return cursor;
-      cursor = next;
-    }
-    if (cursor.cost - cursor.gap() <= job_.limit) return cursor;
-    job_.dead_row = subtract_to_zero(index * kStripRows, job_.pad);
-    return std::nullopt;
+  [[nodiscard]] Course course_of(const Segment& text) const {
+    return {text.begin, text.size, job_.pad, job_.is_reversed ? 1U : 0U};
   }
 
-  template <class AnyStrip>
-  bool sweep_strip(AnyStrip& strip, u32 index) {
-    const std::optional<Cursor> start = find_start(index);
-    if (!start) return false;
-    Cursor cursor = *start;
-    const Handover& above = handovers_[index];
-    Handover& own = handovers_[index + 1];
+  // Takes the highest strip that can go on, as far as it can.
+  bool advance_any() {
+    const u32 oldest = oldest_;
+    for (u32 index = oldest; index < std::min<std::size_t>(strips_, oldest + slots_.size()); ++index) {
+      Slot& slot = slots_[index % slots_.size()];
+      if (slot.is_taken) continue;
+      const u32 written = handovers_[index].written;
+      if (written == 0) break;
+      if (written < handovers_[index].awaited || slot.is_taken.exchange(true)) continue;
+      if (index >= oldest_ && !is_over_ && (has_begun(slot, index) || begin(slot))) advance(slot);
+      slot.is_taken = false;
+      return true;
+    }
+    return false;
+  }
+
+  bool has_begun(Slot& slot, u32 index) const {
+    if (std::exchange(slot.index, index) == index) return slot.has_begun;
+    slot.cursor = {handovers_[index].first, handovers_[index].first_cost,
+                   (i64{index} * kStripRows) + job_.last_diagonal};
+    slot.needed_end = words_;
+    return slot.has_begun = false;
+  }
+
+  // Looks for the word that holds the first live cell above a strip.
+  bool begin(Slot& slot) {
+    Handover& above = handovers_[slot.index];
+    Cursor& cursor = slot.cursor;
+    for (const u32 written = above.written; cursor.gap() >= kCellsPerWord;) {
+      if (written <= cursor.word) {
+        above.awaited = cursor.word + stride_;
+        return false;
+      }
+      Cursor next = cursor;
+      next.pass(job_.edge[cursor.word]);
+      if (!next.is_dead(job_.limit)) break;
+      cursor = next;
+    }
+    if (cursor.cost - cursor.gap() > job_.limit) {
+      job_.dead_row = subtract_to_zero(slot.index * kStripRows, job_.pad);
+      is_over_ = true;
+      return false;
+    }
+    Handover& own = handovers_[slot.index + 1];
     own.first = cursor.word;
     own.first_cost = cursor.cost + kStripRows;
     own.end = words_;
-    strip.begin(rows_, std::size_t{index} * kStripRows);
+    slot.strip.begin(codes_, course_of(job_.rows), slot.index * kStripRows);
+    return slot.has_begun = true;
+  }
 
-    u32 needed_end = words_;
+  void advance(Slot& slot) {
+    Handover& above = handovers_[slot.index];
+    Handover& own = handovers_[slot.index + 1];
+    Cursor& cursor = slot.cursor;
     std::array<Steps<u32>, kBlockWords> block{};
+    u32 written = 0;
     for (u32 word = cursor.word; word < own.end + kLagWords; word += kBlockWords) {
-      const bool is_above_finished = above.await(word + kBlockWords) == Handover::kFinished;
+      if (written < word + kBlockWords && (written = above.written) < word + kBlockWords) {
+        above.awaited = word + stride_;
+        return;
+      }
       for (Steps<u32>& steps : block) {
         cursor.pass(steps = job_.edge[cursor.word]);
         if (cursor.gap() <= 0 && cursor.is_dead(job_.limit))
-          needed_end = std::min(needed_end, cursor.word + (kStripRows / kCellsPerWord));
+          slot.needed_end = std::min(slot.needed_end, cursor.word + (kStripRows / kCellsPerWord));
       }
       // Ending before the strip above would leave its differences on the edge.
-      if (is_above_finished) own.end = std::max(needed_end, above.end);
+      if (written == Handover::kFinished) own.end = std::max(slot.needed_end, above.end);
       const u32 count = std::min(kBlockWords, subtract_to_zero(own.end + kLagWords, word));
       if (count == 0) break;
-      strip.advance(columns_, std::size_t{word} * kCellsPerWord, std::span(block).first(count));
+      slot.strip.advance(codes_, course_of(job_.columns), word * kCellsPerWord, std::span(block).first(count));
       for (u32 at = subtract_to_zero(own.first + kLagWords, word); at < count; ++at)
         job_.edge[word + at - kLagWords] = block[at];
       own.written.store(subtract_to_zero(word + count, kLagWords), std::memory_order_release);
     }
-    return true;
+    oldest_ = slot.index + 1;
+    own.written = Handover::kFinished;
   }
 
+  const Codes& codes_;
   Sweep& job_;
-  const u32 planes_;
   const u32 words_;
-  const Layers rows_;
-  const Layers columns_;
+  const u32 strips_;
+  const u32 stride_;                 // The words that a strip waits for before it is worth taking up again.
   std::vector<Handover> handovers_;  // The first stands for the table's top.
-  std::atomic<u32> next_ = 0;
+  std::vector<Slot> slots_;
+  alignas(kCacheLine) std::atomic<u32> oldest_ = 0;  // Strips finish in order.
+  std::atomic<bool> is_over_ = false;
 };
 
+template <bool kIndel, u32 kPlanes>
+void sweep_as(const Codes& codes, Sweep& job, unsigned threads) {
+  Wavefront<Strip<kIndel, kPlanes>> wavefront(codes, job, threads);
+  for_each_part(threads, threads, [&](std::size_t) { wavefront.work(); });
+}
+
 template <bool kIndel>
-auto work_for(u32 planes) {
-  if (planes == 2) return &Wavefront::work<Strip<kIndel, 2>>;
-  return planes == 3 ? &Wavefront::work<Strip<kIndel, 3>> : &Wavefront::work<Strip<kIndel, 0>>;
+auto sweep_for(u32 planes) {
+  return planes == 2 ? sweep_as<kIndel, 2> : planes == 3 ? sweep_as<kIndel, 3> : sweep_as<kIndel, 0>;
 }
 
 void sweep_strips(const Codes& codes, Sweep& job, unsigned threads) {
-  job.pad = round_up(job.rows.size, kStripRows) - job.rows.size;
+  const u32 strips = divide_up(job.rows.size, kStripRows);
+  job.pad = (strips * kStripRows) - job.rows.size;
   job.dead_row.reset();
-  Wavefront wavefront(codes, job);
-  const auto work = codes.is_indel() ? work_for<true>(codes.planes) : work_for<false>(codes.planes);
-  threads = std::min(threads, wavefront.useful_threads());
-  for_each_part(threads, threads, [&](std::size_t) { (wavefront.*work)(); });
+  // No more threads help than strips fit in the band.
+  threads = std::min({threads, strips, 1 + (job.width() / (kStripRows + kSliceBits + kBlockColumns))});
+  (codes.is_indel() ? sweep_for<true>(codes.planes) : sweep_for<false>(codes.planes))(codes, job, threads);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "base/isa.hpp"
 #include "cpu/comparer.hpp"
+#include "plan/compare_tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/tables.cpp"
@@ -17,7 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace warpmatch::HWY_NAMESPACE {
 namespace {
 
-constexpr u32 kSumBits = 12;  // For twice tuning::kShortPair.
+constexpr u32 kSumBits = std::bit_width(2 * tuning::kMediumPair);
 
 // One side of the pairs. For each place, a slice for each plane and then one of the strings that have a symbol there.
 class SlicedSide {

@@ -114,7 +114,9 @@ class GpuComparer final : public Comparer {
                         band_within(job.limit, {job.last_diagonal, job.last_diagonal}), words});
       job.edge.resize(divide_up(job.pad + job.columns.size, kCellsPerWord));
       words += job.edge.size();
-      useful_warps += std::min(count, 2 + (std::min(job.limit, job.columns.size) / kRowsPerWarp));
+      // A strip starts a warp's lag after the one above, and in a narrow band also its height further right.
+      const u32 interval = job.limit < job.columns.size / 2 ? 2 * kRowsPerWarp : kRowsPerWarp;
+      useful_warps += std::min(count, 4 + (job.width() / interval));
     }
     std::ranges::sort(strips, {}, [](StripsJob::Strip strip) { return std::pair(strip.index, strip.table); });
 

@@ -9,7 +9,9 @@
 namespace warpmatch::tuning {
 
 // Pairs.
-constexpr unsigned kShortPair = 1024;             // Longer ones are swept in strips [lengths].
+constexpr unsigned kShortPair = 1024;   // Longer ones are swept in strips [lengths].
+constexpr unsigned kMediumPair = 4096;  // Or on a CPU, if so many are far apart:
+constexpr std::size_t kManyMediumPairs = 256;
 constexpr unsigned kPairOverhead = 16;            // In symbols on each side.
 constexpr std::uint64_t kLeastTablesAtOnce = 32;  // A vector of tables takes as long as so many alone [lengths].
 constexpr std::size_t kPairsPerBatch = 1 << 18;
@@ -29,14 +31,19 @@ constexpr unsigned kMatchedPerLongMatch = 256;  // What its start costs, in symb
 constexpr unsigned kMostMatchedPerRow = 512;
 
 // The band.
-constexpr unsigned kLeastCpuBand = 4096;  // A narrower one saves less than a strip's own height costs.
-constexpr unsigned kGpuBand = 2 << 20;    // Of all tables together. Up to it, time is the length of the chain.
+constexpr unsigned kLeastCpuBand = 4096;     // A narrower one saves less than a strip's own height costs.
+constexpr unsigned kGpuBand = 1 << 20;       // Of all tables together. Up to it, time is the length of the chain,
+constexpr unsigned kGpuRowsPerFreeBand = 8;  // which a band of this share of the rows hardly lengthens.
+constexpr double kGpuBandMargin = 1.25;
 constexpr unsigned kGpuLeastHalvedRows = 4096;
 constexpr double kBandMargin = 1.1;  // Over the cost that the pace predicts [similar-pairs].
 constexpr double kLeastBandGrowth = 1.5;
 constexpr double kMostBandGrowth = 8;
 constexpr unsigned kColumnsPerThread = 4096;
-constexpr unsigned kLeafCost = 256;  // An alignment is halved until its parts cost no more.
+constexpr unsigned kStripsPerThread = 3;  // [unrelated-pair]
+constexpr unsigned kStridesPerThread = 16;
+constexpr unsigned kLongestStride = 256;  // In words of 32 columns.
+constexpr unsigned kLeafCost = 256;       // An alignment is halved until its parts cost no more.
 
 // All pairs.
 constexpr unsigned kLongestDense = 1024;  // Unless many strings are longer:
@@ -61,17 +68,18 @@ constexpr std::size_t kIndexedBatch = 32768;
 constexpr std::size_t kLeastLinksForThreads = 65536;
 
 // Estimates, in seconds on a core with AVX-512 or on an H100.
-constexpr double kCpuSweepCell = 1 / 250e9;  // [unrelated-pair]
+constexpr double kCpuSweepCell = 1 / 180e9;  // [unrelated-pair]
 constexpr double kGpuSweepCell = 1 / 25e12;
 constexpr double kGpuSymbol = 1 / 5e9;  // To bring one there.
 constexpr double kGpuSweepRow = 30e-9;
 constexpr double kCpuTableCell = 1 / 50e9;   // [lengths]
-constexpr double kCpuDenseCell = 1 / 300e9;  // [all-pairs]
+constexpr double kCpuDenseCell = 1 / 220e9;  // [all-pairs]
 constexpr double kGpuDenseCell = 1 / 50e12;
 constexpr double kPair = 40e-9;   // To list one, trim it and put its cost away.
-constexpr double kPiece = 30e-9;  // To index one, or to look one up [join-words].
-constexpr double kCandidate = 1.5e-9;
-constexpr double kSurvivor = 120e-9;
+constexpr double kPiece = 70e-9;  // To index one, or to look one up [join-words].
+constexpr double kCandidate = 4e-9;
+constexpr double kSurvivor = 250e-9;
+constexpr double kSurvivorOnOneThread = 150e-9;
 constexpr double kSurvivorSymbol = 2e-9;
 constexpr double kSymbolsPerLookup = 128;  // Hashing so many takes as long again.
 

@@ -27,6 +27,9 @@ struct Codes {
 
 // The first rows of a table, from the top left or from the bottom right, as far as paths within the limit go.
 struct Sweep {
+  // Of the band, at most.
+  [[nodiscard]] u32 width() const { return limit < columns.size ? limit : columns.size; }
+
   Segment rows;
   Segment columns;
   bool is_reversed = false;
@@ -70,7 +73,8 @@ class Comparer {
   virtual ~Comparer() = default;
 
   [[nodiscard]] virtual bool is_gpu() const = 0;
-  // Pairs that are not empty and have up to tuning::kShortPair symbols, of which the first is no shorter.
+  // Pairs that are not empty and have up to tuning::kShortPair symbols, or on a CPU kMediumPair; of each, the first is
+  // no shorter.
   virtual void fill_tables(std::span<const Pair> pairs, std::span<u32> costs) = 0;
   virtual void follow_diagonals(std::span<const Attempt> attempts, std::span<Reach> reaches) = 0;
   virtual void sweep(std::span<Sweep> sweeps) = 0;

@@ -31,7 +31,7 @@ class Systole {
 
   // Takes 32 columns and their top edge. Leaves in their place the 32 before them, and the bottom edge of those.
   WM_INLINE void advance(Planes<kPlanes>& columns, Steps<u32>& edge) {
-#pragma unroll 16  // Unrolled whole, it would have the loads before it put off until they are nearly due.
+#pragma unroll
     for (u32 step = 1; step <= kCellsPerWord; ++step) {
       if constexpr (!kIsIndel) hand_on(across_.plus, edge.plus);
       hand_on(across_.minus, edge.minus);
