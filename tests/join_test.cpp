@@ -1,6 +1,7 @@
 // Joins and matrices, against the plain table.
 #include <gtest/gtest.h>
 
+#include "compare/comparison.hpp"
 #include "support/backend.hpp"
 #include "support/distance_oracle.hpp"
 #include "support/gpu_copy.hpp"
@@ -198,6 +199,27 @@ TEST(Joins, ShareTheirLeftStringsAmongGpus) {
   expect_same(join(list.column(), std::nullopt, options), plain_join(list, nullptr, options));
   EXPECT_EQ(report.usage.devices.size(), 2);
   EXPECT_EQ(distance_matrix(list.column(), list.column(), options.compare), plain_matrix(list, list, options.compare));
+}
+
+TEST(Joins, FallBackOnTheCpuUnderAutoWhereverAGpuFails) {
+  const std::vector<std::int64_t> offsets{0, 7, 13};
+  const Strings strings = Column{"sittingkitten", offsets};
+  for (std::size_t calls = 0;; ++calls) {
+    const Emulator emulator;
+    CompareReport report;
+    const CompareOptions options{.resources = {.device = "auto"}, .report = &report};
+    compare::Comparison comparison(strings, nullptr, options);
+    EXPECT_FALSE(comparison.prefers_gpu({.core_seconds = 0.001}));
+    Emulator::fail_after(calls);
+    const std::vector<Pair> pairs{{comparison.left()[0], comparison.left()[1], kNoLimit}};
+    std::vector<u32> costs(1);
+    comparison.run(comparison.prefers_gpu({.core_seconds = 1e6}), 0,
+                   [&](Comparer& comparer) { comparer.fill_tables(pairs, costs); });
+    comparison.finish();
+    EXPECT_EQ(costs.front(), 3);
+    EXPECT_EQ(report.usage.devices.at(0).name, Emulator::has_failed() ? "cpu" : "cuda:0");
+    if (!Emulator::has_failed()) break;
+  }
 }
 
 TEST(Joins, StreamWhatWouldNotFitAndStopWhenAsked) {
