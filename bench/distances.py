@@ -21,7 +21,9 @@ def race(bench: Bench, kind: str, paths: Sequence[Path], contenders: list[str]) 
 def similar_pairs(bench: Bench) -> None:
     """WFA2 takes the square of the distance, so at 10% of a megabase it is run once."""
     for paths in lists.similar_pairs(bench.inputs):
-        ours = race(bench, "pairs", paths, ["cpu,threads=1", "cpu", "host", "cpu,threads=1,cigar", "cpu,cigar", "host,cigar"])
+        ours = race(
+            bench, "pairs", paths, ["cpu,threads=1", "cpu", "host", "cpu,threads=1,cigar", "cpu,cigar", "host,cigar"]
+        )
         once = ",once" if int(ours[0].answer["count"]) > 50_000 else ""
         peers = race(bench, "pairs", paths, [f"edlib{once}", f"wfa2{once}", f"wfa2,ultralow{once}"])
         report(f"similar-pairs {paths[1].name}", ours + peers, 0, "")
@@ -29,7 +31,12 @@ def similar_pairs(bench: Bench) -> None:
 
 def unrelated_pair(bench: Bench) -> None:
     contenders = ["host", "host,engine=table", "cpu", "cpu,threads=1", "edlib,once"]
-    report("unrelated-pair", race(bench, "pairs", lists.random_sequences(bench.inputs, MEGABASE), contenders), MEGABASE**2, "G/s")
+    report(
+        "unrelated-pair",
+        race(bench, "pairs", lists.random_sequences(bench.inputs, MEGABASE), contenders),
+        MEGABASE**2,
+        "G/s",
+    )
 
 
 def huge_pair(bench: Bench) -> None:
@@ -56,7 +63,9 @@ def lengths(bench: Bench) -> None:
         timings = race(bench, "matrix", lists.random_strings(bench.inputs, count, length), ["resident", "cpu,once"])
         report(f"lengths: matrix {length:,}", timings, (count * length) ** 2, "G/s")
         count = 16 * MEGABASE // length
-        timings = race(bench, "pairs", lists.random_strings(bench.inputs, count, length), ["host", "cpu", "cpu,threads=1,once"])
+        timings = race(
+            bench, "pairs", lists.random_strings(bench.inputs, count, length), ["host", "cpu", "cpu,threads=1,once"]
+        )
         report(f"lengths: pairs {length:,}", timings, count * length**2, "G/s")
 
 
@@ -66,7 +75,9 @@ def digest(rows: Iterable[tuple[int, ...]], fact: str = "rows") -> dict[str, int
 
 def numbers_in(output: bytes, left_step: int = 1) -> list[tuple[int, ...]]:
     rows = output.splitlines()
-    return [tuple(map(int, row.split(b"\t", 3)[:3])) for row in rows if (int(row[: row.index(b"\t")]) - 1) % left_step == 0]
+    return [
+        tuple(map(int, row.split(b"\t", 3)[:3])) for row in rows if (int(row[: row.index(b"\t")]) - 1) % left_step == 0
+    ]
 
 
 def join_of(bench: Bench, *arguments: str | int | Path) -> Command:
@@ -106,7 +117,9 @@ def join_names(bench: Bench) -> None:
     seconds, rows = python_peers.nearest(left, right, 5, step)
     timings = [Timing("rapidfuzz, scaled", seconds * step, digest(rows))]
     if bench.has_gpu:
-        timings.append(time_process("cuda, first ever", [*nearest, "--device", "cuda"], answer, runs=0, first_ever=True))
+        timings.append(
+            time_process("cuda, first ever", [*nearest, "--device", "cuda"], answer, runs=0, first_ever=True)
+        )
     timings.append(time_process("auto", nearest, answer, runs=RUNS if bench.has_gpu else 1, is_warm=True))
     report("join-names --top 5", timings, count**2, "G pairs/s")
 
@@ -114,7 +127,10 @@ def join_names(bench: Bench) -> None:
 def join_close_names(bench: Bench) -> None:
     close = join_of(bench, "-k", 2, *lists.names(bench.inputs, 1_000_000))
     timings = [time_process("auto", close)]
-    timings += [time_process(f"{device}, dense", [*close, "--device", device, "--engine", "dense"], runs=0) for device in bench.devices]
+    timings += [
+        time_process(f"{device}, dense", [*close, "--device", device, "--engine", "dense"], runs=0)
+        for device in bench.devices
+    ]
     report("join-close-names", timings, 0, "")
 
 

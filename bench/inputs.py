@@ -56,7 +56,13 @@ def with_one_edit(generator: random.Random, letters: bytes) -> bytes:
 class Inputs:
     """Makes each file in `folder` when it is first asked for."""
 
-    def __init__(self, folder: Path, rules: Path | None = None, captures: Sequence[Path] = (), pairs: Sequence[Sequence[Path]] = ()) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        rules: Path | None = None,
+        captures: Sequence[Path] = (),
+        pairs: Sequence[Sequence[Path]] = (),
+    ) -> None:
         self.folder = folder
         self.rules = rules
         self.captures = captures

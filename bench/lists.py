@@ -25,7 +25,10 @@ def similar_pairs(inputs: Inputs) -> Sequence[Sequence[Path]]:
     def pair(size: int, percent: int) -> list[Path]:
         letters = inputs.plain_fly[MEGABASE : MEGABASE + size]
         edited = with_edits(random.Random(size), letters, size * percent // 100, b"ACGT")
-        return [inputs.write(f"fly-{size}-{share}.fa", [b">fly\n", wrap(text)]) for share, text in ((0, letters), (percent, edited))]
+        return [
+            inputs.write(f"fly-{size}-{share}.fa", [b">fly\n", wrap(text)])
+            for share, text in ((0, letters), (percent, edited))
+        ]
 
     return inputs.pairs or [pair(size, percent) for size in (94_000, MEGABASE) for percent in (1, 10)]
 

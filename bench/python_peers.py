@@ -23,7 +23,9 @@ def close_pairs(path: Path, errors: int, threads: int) -> tuple[float, list[Row]
     for first in range(0, len(words), band):
         left, right = words[first : first + band], words[first:]
         began = time.perf_counter()
-        costs = cdist(left, right, scorer=Levenshtein.distance, score_cutoff=errors, dtype=np.uint8, workers=threads).ravel()
+        costs = cdist(
+            left, right, scorer=Levenshtein.distance, score_cutoff=errors, dtype=np.uint8, workers=threads
+        ).ravel()
         seconds += time.perf_counter() - began
         for at in np.flatnonzero(costs <= errors).tolist():
             row, column = divmod(at, len(right))

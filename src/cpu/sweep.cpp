@@ -158,6 +158,11 @@ class Wavefront {
         above.awaited = word + stride_;
         return;
       }
+      // Another core has written it.
+      for (u32 ahead = word + (2 * kBlockWords); ahead < word + (3 * kBlockWords);
+           ahead += kCacheLine / sizeof(block[0])) {
+        if (ahead + kBlockWords < std::min(written, words_)) __builtin_prefetch(&job_.edge[ahead], 1);
+      }
       for (Steps<u32>& steps : block) {
         cursor.pass(steps = job_.edge[cursor.word]);
         if (cursor.gap() <= 0 && cursor.is_dead(job_.limit))

@@ -55,7 +55,8 @@ void add_comparing_kernels(std::map<std::string, HostKernel>& kernels) {
     constexpr u32 kMetric = kIndex % 3;
     constexpr u32 kPlanes = kPlaneShapes[kIndex / 3];
     kernels[formatted("tables<{}, {}>", kMetric, kPlanes)] = kHost<TablesJob, tables<kMetric, kPlanes>>;
-    kernels[formatted("strips<{}, {}>", kMetric == kIndel, kPlanes)] = kHost<StripsJob, strips<kMetric == kIndel, kPlanes>>;
+    kernels[formatted("strips<{}, {}>", kMetric == kIndel, kPlanes)] =
+        kHost<StripsJob, strips<kMetric == kIndel, kPlanes>>;
     if constexpr (kPlanes >= kLeastCrossPlanes) {
       kernels[formatted("cross<{}, {}, false>", kMetric, kPlanes)] = kHost<CrossJob, cross<kMetric, kPlanes, false>>;
       kernels[formatted("cross<{}, {}, true>", kMetric, kPlanes)] = kHost<CrossJob, cross<kMetric, kPlanes, true>>;

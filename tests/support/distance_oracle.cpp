@@ -9,7 +9,9 @@ namespace warpmatch::test {
 namespace {
 
 // ASCII, then code points above the surrogates.
-char32_t letter_number(std::size_t number) { return static_cast<char32_t>(number < 128 ? number ^ 64 : 0x10000 + number); }
+char32_t letter_number(std::size_t number) {
+  return static_cast<char32_t>(number < 128 ? number ^ 64 : 0x10000 + number);
+}
 
 }  // namespace
 
@@ -29,7 +31,9 @@ void List::add(const std::u32string& text) {
 std::u32string Letters::text(std::size_t length) const {
   std::u32string result(length, 0);
   // Half are among a few, or large alphabets would match nowhere; those differ only in high bits.
-  for (char32_t& letter : result) letter = letter_number(random.one_in(2) ? random.below(count) : random.below(4) * std::bit_floor(count - 1) / 2 % count);
+  for (char32_t& letter : result)
+    letter =
+        letter_number(random.one_in(2) ? random.below(count) : random.below(4) * std::bit_floor(count - 1) / 2 % count);
   return result;
 }
 
@@ -48,7 +52,8 @@ std::u32string Letters::all() const {
 }
 
 std::uint32_t plain_distance(const std::u32string& left, const std::u32string& right, Metric metric) {
-  if (metric == Metric::hamming) return std::inner_product(left.begin(), left.end(), right.begin(), 0U, std::plus(), std::not_equal_to());
+  if (metric == Metric::hamming)
+    return std::inner_product(left.begin(), left.end(), right.begin(), 0U, std::plus(), std::not_equal_to());
   const std::uint32_t substitution = metric == Metric::indel ? 2 : 1;
   std::vector<std::uint32_t> row(right.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -71,7 +76,8 @@ std::string fault_of(const EditScript& script, const std::u32string& left, const
   std::size_t count = 0;
   for (char operation = 0, last = 0; runs >> count >> operation; last = operation) {
     if (count == 0 || operation == last) return "a run is empty or split";
-    if (operation != '=' && metric == (operation == 'X' ? Metric::indel : Metric::hamming)) return "the metric lacks a step";
+    if (operation != '=' && metric == (operation == 'X' ? Metric::indel : Metric::hamming))
+      return "the metric lacks a step";
     for (cost += operation == '=' ? 0 : count; count > 0; --count) {
       const bool is_diagonal = operation == '=' || operation == 'X';
       if (is_diagonal && (left.at(row) == right.at(column)) != (operation == '=')) return "= and X are mixed up";
@@ -95,9 +101,12 @@ Links plain_join(const List& left, const List* right, const JoinOptions& options
       if (right == nullptr && (options.top ? index == row : index <= row)) continue;
       if (text.empty() || other.empty() || (metric == Metric::hamming && text.size() != other.size())) continue;
       const std::uint32_t cost = plain_distance(text, other, metric);
-      const std::size_t length = metric == Metric::indel ? text.size() + other.size() : std::max(text.size(), other.size());
+      const std::size_t length =
+          metric == Metric::indel ? text.size() + other.size() : std::max(text.size(), other.size());
       const Ratio least = options.min_ratio.value_or(Ratio{});
-      if (cost <= options.compare.max_errors.value_or(cost) && (length - cost) * least.denominator >= least.numerator * length) found.emplace_back(cost, index);
+      if (cost <= options.compare.max_errors.value_or(cost) &&
+          (length - cost) * least.denominator >= least.numerator * length)
+        found.emplace_back(cost, index);
     }
     std::ranges::sort(found);
     found.resize(std::min<std::size_t>(found.size(), options.top.value_or(~0U)));
