@@ -22,10 +22,14 @@ class Job {
     if (!has_files) return;
     request.input.output = output_file();
     for (const std::string& path : request.paths) {
-      const std::string column = request.columns.empty() ? ""
-                                 : lists.empty()         ? request.columns.front()
-                                                         : request.columns.back();
-      lists.emplace_back(path, RecordFileOptions{request.input, column, given.resources.max_memory, warn});
+      const auto own = [&](const std::vector<std::string>& names) {
+        return names.empty() ? "" : lists.empty() ? names.front() : names.back();
+      };
+      const std::string column = own(request.columns);
+      FileOptions input = request.input;
+      if (!own(request.fields).empty()) input.field = own(request.fields);
+      settle_format(input);
+      lists.emplace_back(path, RecordFileOptions{input, column, given.resources.max_memory, warn});
       if (request.explain)
         remark("input: " + escape(path) + " as " + (column.empty() ? name_of(lists.back().format()) : "a table") +
                ", " + std::to_string(lists.back().size()) + " records\n");
@@ -48,15 +52,23 @@ class Job {
   void settle_alphabet() {
     const RecordList& first = lists.front().column().bytes.empty() ? lists.back() : lists.front();
     options.alphabet = first.alphabet();
-    if (first.format() == InputFormat::fasta || first.format() == InputFormat::fastq) options.ignore_case = true;
-    if (options.alphabet != Alphabet::utf8) return;
+    const auto holds_sequences = [](const RecordList& list) {
+      return list.format() == InputFormat::fasta || list.format() == InputFormat::fastq;
+    };
+    if (holds_sequences(first)) options.ignore_case = true;
     for (std::size_t side = 0; side < lists.size(); ++side) {
+      const RecordList& list = lists[side];
       const std::string name = escape(request_.paths[side]);
-      if (lists[side].alphabet() == Alphabet::dna)
-        warn(name + " looks like DNA, but the first file did not; give --alphabet dna to ignore case");
-      if (const std::optional<std::size_t> index = lists[side].first_not_utf8())
-        warn(name + ": record " + escape(lists[side].name(*index)) +
+      if (holds_sequences(list) && !options.ignore_case)
+        warn(name + " holds sequences, but the first file did not; give -i or --alphabet dna to ignore case");
+      const std::optional<std::size_t> invalid = list.first_not_utf8();
+      if (options.alphabet == Alphabet::utf8 && invalid) {
+        warn(name + ": record " + escape(list.name(*invalid)) +
              " is not UTF-8, so each invalid byte is a symbol; convert the file with iconv, or give --alphabet bytes");
+      }
+      if (list.format() == InputFormat::raw && !invalid &&
+          std::ranges::any_of(list.column().bytes, [](char byte) { return (byte & 0x80) != 0; }))
+        warn(name + " is UTF-8, but a raw file's symbols are bytes; give --alphabet utf8 to count characters");
     }
   }
 
@@ -85,10 +97,12 @@ void run_distance(std::span<char*> arguments) {
   };
   if (job.lists.empty()) warn_of_paths(request);
   if (!job.lists.empty() && job.lists[0].size() != job.lists[1].size()) {
-    throw Error(ErrorKind::input, escape(request.paths[0]) + " and " + escape(request.paths[1]) +
-                                      " do not pair up: they have " + std::to_string(job.lists[0].size()) + " and " +
-                                      std::to_string(job.lists[1].size()) +
-                                      " records. To compare each as one string, give --input raw");
+    const bool are_lines = request.columns.empty() && job.lists[0].format() == InputFormat::lines &&
+                           job.lists[1].format() == InputFormat::lines;
+    throw Error(ErrorKind::input,
+                escape(request.paths[0]) + " and " + escape(request.paths[1]) + " do not pair up: they have " +
+                    std::to_string(job.lists[0].size()) + " and " + std::to_string(job.lists[1].size()) + " records" +
+                    (are_lines ? ". To compare each as one text, give --input raw --alphabet utf8" : ""));
   }
 
   if (request.cigar) {

@@ -37,12 +37,20 @@ std::vector<Option> cost_options(CompareRequest& request, std::string_view limit
 
 std::vector<Option> list_options(CompareRequest& request) {
   return {format_option(request),
-          field_option(request),
-          {0, "column", "NAME", "take this column of a CSV or TSV file; a second one is for the second file",
-           [&](const Argument& value) {
-             if (value.text().empty()) value.refuse("a heading");
-             request.columns.push_back(value.text());
-           }}};
+          {0, "field", "NAME", "take this field of JSON Lines; a second is for the second file, where '' is none",
+           [&](const Argument& value) { request.fields.push_back(value.text()); }},
+          {0, "column", "NAME", "take this column of a CSV or TSV file; likewise",
+           [&](const Argument& value) { request.columns.push_back(value.text()); }}};
+}
+
+// The library takes the engines of either command.
+OptionGroup resources_with(CompareRequest& request, const EngineHelp& help) {
+  OptionGroup group = resource_options(request, help);
+  std::ranges::find(group.options, std::string_view("engine"), &Option::name)->effect.apply =
+      [&request, names = help.engines](const Argument& value) {
+        request.search.overrides.engine = names[value.choice(names)];
+      };
+  return group;
 }
 
 std::vector<Option> remark_options(CompareRequest& request) {
@@ -54,8 +62,11 @@ std::vector<Option> remark_options(CompareRequest& request) {
 
 void check_files(CompareRequest& request) {
   if (std::ranges::count(request.paths, "-") > 1) throw UsageError("standard input cannot hold both lists");
-  if (request.columns.size() > request.paths.size()) throw UsageError("give --column once, or once for each file");
-  settle_format(request.input);
+  for (const auto& [names, option] : {std::pair(request.columns, "--column"), {request.fields, "--field"}}) {
+    if (names.size() > request.paths.size())
+      throw UsageError(std::string("give ") + option + " once, or once for each file");
+    if (names.size() == 1 && names.front().empty()) throw UsageError(std::string(option) + " needs a name");
+  }
 }
 
 }  // namespace
@@ -76,9 +87,9 @@ Command distance_command(CompareRequest& request) {
           {{"What is counted", cost_options(request, "print a larger distance as >N, which is faster")},
            {"Input", joined({files}, list_options(request))},
            {"Output", joined({cigar}, remark_options(request))},
-           resource_options(request, {{"auto", "diagonals", "band", "table"},
-                                      "auto (default), or one to force: diagonals, band or table",
-                                      "pairs that are taken at a time"}),
+           resources_with(request, {{"auto", "diagonals", "band", "table"},
+                                    "auto (default), or one to force: diagonals, band or table",
+                                    "pairs that are taken at a time"}),
            help_options('h', [&] { return distance_command(request); })}};
 }
 
@@ -102,9 +113,9 @@ Command join_command(CompareRequest& request) {
       {{"Which pairs", joined(choices, cost_options(request, "keep pairs that cost at most N"))},
        {"Input", list_options(request)},
        {"Output", joined({no_header}, remark_options(request))},
-       resource_options(request, {{"auto", "dense", "pairs", "pieces"},
-                                  "auto (default), or one to force: dense, pairs or pieces",
-                                  "left records that are taken at a time"}),
+       resources_with(request, {{"auto", "dense", "pairs", "pieces"},
+                                "auto (default), or one to force: dense, pairs or pieces",
+                                "left records that are taken at a time"}),
        help_options('h', [&] { return join_command(request); })}};
 }
 
@@ -115,7 +126,7 @@ CompareRequest parse_distance(std::span<char*> arguments) {
     throw UsageError(request.operands_are_files ? "two files are needed" : "two strings are needed");
   if (request.operands_are_files) {
     check_files(request);
-  } else if (!request.columns.empty() || request.input.field || request.input.format != InputFormat::automatic) {
+  } else if (!request.columns.empty() || !request.fields.empty() || request.input.format != InputFormat::automatic) {
     throw UsageError("--input, --field and --column are for files; give --files");
   }
   return request;

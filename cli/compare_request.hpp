@@ -11,7 +11,8 @@ namespace warpmatch::cli {
 // Its `paths` are the operands.
 struct CompareRequest : SearchRequest {
   std::optional<std::uint32_t> max_errors;
-  std::vector<std::string> columns;  // For both files, or for each.
+  std::vector<std::string> columns;  // For both files, or for each,
+  std::vector<std::string> fields;   // as are these.
   bool progress = true;
 
   bool operands_are_files = false;

@@ -62,7 +62,9 @@ struct GetoptTable {
     const bool is_ambiguous = code == 0 && std::ranges::any_of(names, is_begun);
     throw UsageError("option " + (code != 0 ? spelling(code) : escape(word)) +
                      (is_ambiguous ? " is ambiguous" : " is unknown") +
-                     (advice.empty() ? " (if it is a pattern, put -e before it)" : advice));
+                     (!advice.empty()                          ? advice
+                      : letters.find('e') != std::string::npos ? " (if it is a pattern, put -e before it)"
+                                                               : " (if it is an operand, put -- before it)"));
   }
 
   // '-' returns operands in place, whatever $POSIXLY_CORRECT says; ':' leaves the messages to us.

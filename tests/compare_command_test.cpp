@@ -41,6 +41,31 @@ TEST_F(CompareCommand, ReadsListsAsPeopleSaveThem) {
   EXPECT_TRUE(says("warpmatch join -k 1 --input lines a.csv", "record 4 is not UTF-8"));
 }
 
+TEST_F(CompareCommand, PairsTheRowsThatWereMeant) {
+  folder_.write("a.csv", "text\nhello\n\"\"\nworld\nfoo\n");
+  folder_.write("b.csv", "text\nhello\nx\nworld\n\n");
+  folder_.write("list", "hello\nx\nworld\n\n");
+  folder_.write("both.jsonl", "{\"truth\": \"cat\", \"seen\": \"cot\"}\n");
+  EXPECT_EQ(run("warpmatch distance --files --column text a.csv b.csv"), "0\n1\n0\n3\n");
+  EXPECT_EQ(run("warpmatch distance --files --column text --column '' a.csv list"), "0\n1\n0\n3\n");
+  EXPECT_EQ(run("warpmatch distance --files --field truth --field seen both.jsonl both.jsonl"), "1\n");
+  EXPECT_TRUE(
+      says("warpmatch distance --files --field txt both.jsonl both.jsonl", "no line has text in the field 'txt'"));
+  EXPECT_TRUE(says("printf 'Firm,Acme\\nID,Firm\\n1,Foo\\n' | warpmatch join -k 0 --column firm",
+                   "line 2: this row looks like the header"));
+  EXPECT_TRUE(says("echo é >e; warpmatch distance --files --input raw e list", "give --alphabet utf8"));
+}
+
+// A fixed stride would see only the blank lines, and expect no work.
+TEST_F(CompareCommand, EstimatesADoubleSpacedListAsAPlainOne) {
+  Random random(1);
+  std::string lines;
+  for (std::size_t count = 0; count < 25'600; ++count)
+    lines.append("\n").append(random.text(20, "abcdefghijklmnop")) += '\n';
+  folder_.write("list", lines);
+  EXPECT_TRUE(says("warpmatch join -k 1 -j 1 --device cpu --explain list", "an index of 51200 pieces"));
+}
+
 TEST_F(CompareCommand, JoinsSequencesByName) {
   folder_.write("a.fa", "\n>one first\nACGU\nacgt\n>none\n>two\nTTTTACGT\n");
   folder_.write("b.fq", "@read\nACGTACGA\n+\nIIIIIIII\n");
@@ -66,6 +91,8 @@ TEST_F(CompareCommand, RefusesWithAReason) {
            {"distance --files - -", "standard input cannot hold both"},
            {"distance --metric hamming a bc", "equal lengths"},
            {"distance --column x a b", "give --files"},
+           {"distance -5 a", "put -- before it"},
+           {"distance --engine dense a b", "one of auto, diagonals"},
            {"join a", "at least one of"},
            {"join --min-ratio 90 a", "from 0 to 1"},
            {"join --min-ratio 1e-1 a", "from 0 to 1"},

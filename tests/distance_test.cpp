@@ -156,7 +156,11 @@ TEST_P(Distance, ManyPairsJustTooLongToBeShort) {
     add(text, pair % 20 == 19 ? letters.mutate(text, 9, Metric::edit) : letters.text(random.between(30, 300)),
         Metric::edit);
   }
-  check(options_for(Metric::edit));
+  CompareOptions options = options_for(Metric::edit);
+  check(options);
+  options.resources.max_memory = 2'000'000;  // Too little to sweep them all at once.
+  options.overrides.engine = "table";
+  check(options);
 }
 
 // Edits that are spread, bunched at either end, or in long gaps; and repeats, which match on many diagonals.

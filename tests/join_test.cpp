@@ -64,7 +64,7 @@ TEST_P(Join, RandomListsAndOptions) {
     Random random(seed);
     JoinOptions options{options_for(std::array{Metric::edit, Metric::indel, Metric::hamming}[seed % 3])};
     const Letters letters{random, random.pick<std::size_t>({2, 4, 26, 100, 200, 1000})};
-    const std::size_t longest = random.pick<std::size_t>({6, 12, 28, 70});
+    const auto longest = random.pick<std::size_t>({6, 12, 28, 70});
     std::vector<std::u32string> ancestors(random.between(3, 60));
     for (std::u32string& text : ancestors) text = letters.text(random.between(1, longest));
     const List left = make_list(letters, ancestors, random.pick<std::size_t>({1, 65, 140}), options.compare.metric);
@@ -73,15 +73,16 @@ TEST_P(Join, RandomListsAndOptions) {
     const std::size_t filters = random.between(1, 7);
     if ((filters & 1) != 0) options.compare.max_errors = random.pick({0U, 1U, 2U, 3U, 9U});
     if ((filters & 2) != 0) options.min_ratio = random.pick<Ratio>({{0, 1}, {1, 2}, {2, 3}, {9, 10}, {1, 1}});
-    if ((filters & 4) != 0) options.top = random.pick({1U, 2U, 5U, 1000U});
+    if ((filters & 4) != 0) options.top = random.pick({1U, 2U, 5U, 17U, 1000U});
     const bool is_self = random.one_in(3);
     const Links expected = plain_join(left, is_self ? nullptr : &right, options);
     for (const std::string engine : {"auto", "dense", "pairs", "pieces"}) {
       if ((engine == "pieces" && filters == 4) || (engine == "pairs" && GetParam() == "emulator" && seed > 5)) continue;
       SCOPED_TRACE(engine);
       options.compare.overrides = {engine, random.pick<std::size_t>({0, 0, 33}), random.pick<std::size_t>({0, 0, 500})};
-      expect_same(join(left.column(), is_self ? std::nullopt : std::optional<Strings>(right.column()), options),
-                  expected);
+      expect_same(
+          join(left.column(), is_self ? std::nullopt : std::optional<warpmatch::Strings>(right.column()), options),
+          expected);
     }
   }
 }
@@ -203,7 +204,7 @@ TEST(Joins, ShareTheirLeftStringsAmongGpus) {
 
 TEST(Joins, FallBackOnTheCpuUnderAutoWhereverAGpuFails) {
   const std::vector<std::int64_t> offsets{0, 7, 13};
-  const Strings strings = Column{"sittingkitten", offsets};
+  const warpmatch::Strings strings = Column{"sittingkitten", offsets};
   for (std::size_t calls = 0;; ++calls) {
     const Emulator emulator;
     CompareReport report;

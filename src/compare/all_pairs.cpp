@@ -5,6 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "compare/pair_costs.hpp"
+#include "compare/sample.hpp"
 #include "cpu/comparer.hpp"
 #include "plan/compare_tuning.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 // In the order of size and then of index: by counting, for all but the long.
 std::vector<Segment> sorted_by_size(std::span<const Segment> strings, u32 shortest, u32 longest) {
-  constexpr u32 kLong = tuning::kLongestDense + 1;
+  constexpr u32 kLong = tuning::kShortPair + 1;
   const auto is_taken = [&](const Segment& text) { return text.size >= shortest && text.size <= longest; };
   std::vector<std::size_t> starts(kLong + 2);
   for (const Segment& text : strings) starts[std::min(text.size, kLong) + 1] += is_taken(text) ? 1 : 0;
@@ -27,11 +28,13 @@ std::vector<Segment> sorted_by_size(std::span<const Segment> strings, u32 shorte
   return sorted;
 }
 
-bool has_many_long(std::span<const Segment> strings) {
-  const auto is_long = [](const Segment& text) {
-    return text.size > tuning::kLongestDense && text.size <= tuning::kLongestDenseOfMany;
+bool fill_a_gpu(std::span<const Segment> left, std::span<const Segment> right) {
+  const auto up_to = [](std::span<const Segment> list, u32 size) {
+    return static_cast<double>(std::ranges::count_if(list, [=](const Segment& text) { return text.size <= size; }));
   };
-  return static_cast<std::size_t>(std::ranges::count_if(strings, is_long)) >= tuning::kManyLongStrings;
+  const auto pairs_up_to = [&](u32 size) { return up_to(left, size) * up_to(right, size); };
+  return left.size() >= tuning::kLeastLongGpuLefts &&
+         pairs_up_to(tuning::kLongestDense) - pairs_up_to(tuning::kShortPair) >= tuning::kLeastLongGpuPairs;
 }
 
 }  // namespace
@@ -55,36 +58,37 @@ AllPairs::AllPairs(Comparison& comparison, const Allowance& allowance, Partners 
       partners_(partners),
       keeps_empty_(keeps_empty),
       right_(sorted_by_size(comparison.right(), keeps_empty ? 0 : 1, kNoLimit)) {
-  // Sweeping a pair on its own wastes part of a strip, and crossing wastes part of a bundle.
-  const bool is_many =
-      comparison.engine == Engine::dense || (has_many_long(comparison.left()) && has_many_long(right_));
-  longest_dense_ = is_many ? tuning::kLongestDenseOfMany : tuning::kLongestDense;
-  // A table of matching rows takes up to 8 KiB a row on each thread, and should leave most of the memory.
-  const u64 bytes_per_row = u64{4} * kCacheLine * comparison.threads *
-                            (digit_count(comparison.codes().planes) << digit_bits(comparison.codes().planes));
-  if (!comparison.budget.allows(bytes_per_row * longest_dense_))
-    longest_dense_ = static_cast<u32>(comparison.budget.limit() / bytes_per_row);
-  if (comparison.engine != Engine::pairs)
-    dense_count_ =
-        static_cast<std::size_t>(std::ranges::upper_bound(right_, longest_dense_, {}, &Segment::size) - right_.begin());
   estimate_work();
+}
+
+void AllPairs::choose_dense() {
+  const bool is_forced = comparison_.engine == Engine::dense;
+  longest_dense_ =
+      is_forced || !on_gpu_ || fill_a_gpu(comparison_.left(), right_) ? tuning::kLongestDense : tuning::kShortPair;
+  // Each thread of a CPU has a table of matching rows. Together they leave most of the memory.
+  const u32 planes = comparison_.codes().planes;
+  const u64 bytes_per_row = u64{4} * kCacheLine * comparison_.threads * (digit_count(planes) << digit_bits(planes));
+  if (!on_gpu_ && !comparison_.budget.allows(bytes_per_row * longest_dense_))
+    longest_dense_ = static_cast<u32>(comparison_.budget.limit() / bytes_per_row);
+  dense_count_ =
+      static_cast<std::size_t>(std::ranges::upper_bound(right_, longest_dense_, {}, &Segment::size) - right_.begin());
+  if (!on_gpu_ && !is_forced) leave_out_stragglers();
 }
 
 void AllPairs::estimate_work() {
   constexpr double kCpuTile = 4;
   constexpr double kGpuTile = 32;
   constexpr double kColumnsPerSum = 2;
-  const std::span<const Segment> left = comparison_.left();
-  const std::size_t left_step = divide_up(left.size(), tuning::kSampledLefts);
+  const Sample sample(comparison_.left());
   const bool is_hamming = allowance_.metric == Metric::hamming;
-  for (std::size_t at = 0; at < left.size(); at += left_step) {
-    const std::span<const Segment> partners = allowance_.among<Segment>(right_, left[at].size);
+  for (const Segment& left : sample.strings) {
+    const std::span<const Segment> partners = allowance_.among<Segment>(right_, left.size);
     const std::size_t right_step = divide_up(partners.size(), tuning::kSampledRights);
-    const double weight = static_cast<double>(left_step * right_step) / (partners_ == Partners::later ? 2 : 1);
+    const double weight = sample.weight * static_cast<double>(right_step) / (partners_ == Partners::later ? 2 : 1);
     for (std::size_t other = right_step / 2; other < partners.size(); other += right_step) {
       const double rows = weight * partners[other].size;
-      const double limit = allowance_.of(left[at].size, partners[other].size);
-      const double columns = is_hamming ? 1 : left[at].size;
+      const double limit = allowance_.of(left.size, partners[other].size);
+      const double columns = is_hamming ? 1 : left.size;
       estimate_.core_seconds += rows * (std::min(columns, limit + kCpuTile) + kColumnsPerSum) * tuning::kCpuDenseCell;
       estimate_.gpu_seconds += rows * (std::min(columns, limit + kGpuTile) + kColumnsPerSum) * tuning::kGpuDenseCell;
     }
@@ -112,7 +116,7 @@ void AllPairs::leave_out_stragglers() {
 
 std::size_t AllPairs::prepare() {
   on_gpu_ = comparison_.prefers_gpu(estimate_);
-  if (!on_gpu_ && comparison_.engine != Engine::dense) leave_out_stragglers();
+  if (comparison_.engine != Engine::pairs) choose_dense();
   const std::size_t left_count = comparison_.left().size();
   if (dense_count_ > 0) {
     const u32 longest_left = std::min(longest_dense_, std::ranges::max(comparison_.left(), {}, &Segment::size).size);

@@ -33,6 +33,7 @@ class AllPairs {
 
  private:
   void estimate_work();
+  void choose_dense();
   void leave_out_stragglers();
   [[nodiscard]] bool is_dense(const Segment& left) const { return left.size <= longest_dense_ && dense_count_ > 0; }
 

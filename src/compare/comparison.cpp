@@ -53,7 +53,10 @@ Comparison::Comparison(const Strings& left, const Strings* right, const CompareO
   cpu_ = cpu::make_comparer(codes(), threads);
   for (const int ordinal : choice_.ordinals) start(ordinal);
   if (!explains()) return;
-  explain(formatted("symbols: {} different, in {} bits each", coded_.different, codes().planes));
+  constexpr std::array kAlphabets{"bytes", "utf8", "dna"};
+  explain(formatted("alphabet: {}{}; {} different symbols, in {} bits each",
+                    kAlphabets.at(static_cast<std::size_t>(options.alphabet)),
+                    options.ignore_case ? ", ignoring case" : "", coded_.different, codes().planes));
   explain(formatted("threads: up to {}, with {}", threads, name_of(active_isa())));
   explain(choice_.is_automatic
               ? "device: the CPU, and any GPU once that is worth its start"

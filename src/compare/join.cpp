@@ -13,20 +13,19 @@ namespace warpmatch {
 namespace compare {
 namespace {
 
-const JoinOptions& checked(const JoinOptions& options) {
+void check(const JoinOptions& options) {
   if (!options.compare.max_errors && !options.min_ratio && !options.top)
     fail(ErrorKind::request, "a join needs at least one of -k, --min-ratio and --top");
   if (const auto& ratio = options.min_ratio;
       ratio && (ratio->denominator == 0 || ratio->numerator > ratio->denominator))
     fail(ErrorKind::request, "the least ratio must be from 0 to 1, not {}/{}", ratio->numerator, ratio->denominator);
   if (options.top == 0U) fail(ErrorKind::request, "--top must be at least 1");
-  return options;
 }
 
 class Joiner {
  public:
   Joiner(const Strings& left, const std::optional<Strings>& right, const JoinOptions& options)
-      : comparison_(left, right ? &*right : nullptr, checked(options).compare),
+      : comparison_(left, right ? &*right : nullptr, options.compare),
         allowance_{options.compare.metric, comparison_.limit(), options.min_ratio},
         partners_(right         ? Partners::all
                   : options.top ? Partners::others
@@ -88,10 +87,17 @@ class Joiner {
     return std::nullopt;
   }
 
+  // Where a filter may pass far fewer than `top`, all that it passes are collected and then cut.
+  [[nodiscard]] u32 heap_size() const {
+    return !is_filtered_ || top_ <= tuning::kFewKept || top_ * tuning::kRightsPerHeapSlot <= comparison_.right().size()
+               ? top_
+               : 0;
+  }
+
   // Returns the most left strings of a batch.
   std::size_t prepare() {
     const Overrides& overrides = comparison_.options.overrides;
-    all_pairs_.emplace(comparison_, allowance_, partners_, false);
+    all_pairs_ = std::make_unique<AllPairs>(comparison_, allowance_, partners_, false);
     if (is_filtered_ && (comparison_.engine == Engine::automatic || comparison_.engine == Engine::pieces)) {
       const double seconds = comparison_.least_seconds_for(all_pairs_->estimate()) * comparison_.threads;
       index_ = PieceIndex::if_faster(
@@ -107,7 +113,7 @@ class Joiner {
     if (index_)
       return overrides.chunk_size != 0 ? std::min(overrides.chunk_size, comparison_.left().size())
                                        : tuning::kIndexedBatch;
-    return std::min(all_pairs_->prepare(), std::max<std::size_t>(1, usual_capacity_ / std::max(top_, 1U)));
+    return std::min(all_pairs_->prepare(), std::max<std::size_t>(1, usual_capacity_ / std::max(heap_size(), 1U)));
   }
 
   bool find_by_pieces(Rows rows) {
@@ -134,7 +140,8 @@ class Joiner {
   }
 
   bool find_among_all(Rows rows) {
-    if (!all_pairs_->cross(rows, {.left = {}, .right = {}, .limits = {}, .top = top_, .capacity = capacity_}, links_))
+    if (!all_pairs_->cross(rows, {.left = {}, .right = {}, .limits = {}, .top = heap_size(), .capacity = capacity_},
+                           links_))
       return false;
     return all_pairs_->list(rows, false, [&](std::span<const Link> more) {
       links_.insert(links_.end(), more.begin(), more.end());
@@ -190,7 +197,7 @@ class Joiner {
   const Partners partners_;
   const u32 top_;  // 0: all.
   const bool is_filtered_;
-  std::optional<AllPairs> all_pairs_;
+  std::unique_ptr<AllPairs> all_pairs_;
   std::unique_ptr<PieceIndex> index_;
   u32 done_ = 0;
   std::size_t batch_ = 0;
@@ -206,12 +213,14 @@ class Joiner {
 
 void join(const Strings& left, const std::optional<Strings>& right, const JoinOptions& options,
           const std::function<bool(const Links&)>& sink) {
+  compare::check(options);
   compare::Joiner(left, right, options).run(sink);
 }
 
 Links join(const Strings& left, const std::optional<Strings>& right, const JoinOptions& options) {
   constexpr u64 kBytesPerLink = 4 * sizeof(u32);  // Vectors may have as much again to spare.
   constexpr std::string_view kPurpose = "the result of this join, unless it is taken in batches,";
+  compare::check(options);
   compare::Joiner joiner(left, right, options);
   joiner.budget().require(std::min(joiner.least_links(), ~u64{0} / kBytesPerLink) * kBytesPerLink, kPurpose);
   Links all;

@@ -42,13 +42,16 @@ class Ladder {
   std::vector<u32> climb() {
     if (is_automatic_) follow_diagonals();
     std::vector<u32> for_tables;
-    while (!open_.empty()) {
-      std::vector<Pair> pairs;
-      pairs.reserve(open_.size());
-      for (const Open& each : open_) pairs.push_back({each.pair.first, each.pair.second, each.band});
-      const bool on_gpu = comparison_.prefers_gpu(estimate_sweeps(pairs));
-      if (is_automatic_ && !on_gpu) set_aside_medium(for_tables);
-      if (!open_.empty()) comparison_.run(on_gpu, symbols(), [&](Comparer& comparer) { sweep_bands(comparer); });
+    // Few enough are swept at once for their edges to fit.
+    const u64 most_symbols = std::min<u64>(tuning::kSweptSymbols, comparison_.budget.limit() / 4);
+    std::vector<Open> waiting = std::exchange(open_, {});
+    if (is_automatic_ && !waiting.empty() && !comparison_.prefers_gpu(estimate_of(waiting)))
+      for_tables = take_medium(waiting);
+    while (!waiting.empty() || !open_.empty()) {
+      for (u64 held = symbols(); !waiting.empty() && (open_.empty() || held < most_symbols); waiting.pop_back())
+        held += open_.emplace_back(waiting.back()).pair.first.size * u64{2};
+      comparison_.run(comparison_.prefers_gpu(estimate_of(open_)), symbols(),
+                      [&](Comparer& comparer) { sweep_bands(comparer); });
     }
     return for_tables;
   }
@@ -60,14 +63,23 @@ class Ladder {
     return sum;
   }
 
+  static Estimate estimate_of(std::span<const Open> open) {
+    std::vector<Pair> pairs;
+    pairs.reserve(open.size());
+    for (const Open& each : open) pairs.push_back({each.pair.first, each.pair.second, each.band});
+    return estimate_sweeps(pairs);
+  }
+
   // Most of a strip would be wasted on them.
-  void set_aside_medium(std::vector<u32>& indices) {
+  static std::vector<u32> take_medium(std::vector<Open>& open) {
     const auto is_medium = [](const Open& each) { return each.pair.first.size <= tuning::kMediumPair; };
-    if (std::cmp_less(std::ranges::count_if(open_, is_medium), tuning::kManyMediumPairs)) return;
-    for (const Open& each : open_) {
+    std::vector<u32> indices;
+    for (const Open& each : open) {
       if (is_medium(each)) indices.push_back(each.index);
     }
-    std::erase_if(open_, is_medium);
+    if (indices.size() < tuning::kManyMediumPairs) return {};
+    std::erase_if(open, is_medium);
+    return indices;
   }
 
   // A GPU's band does not narrow, and so fails only at its end; but it can be wider for little.

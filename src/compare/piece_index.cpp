@@ -7,6 +7,7 @@
 #include <ranges>
 #include <utility>
 
+#include "compare/sample.hpp"
 #include "plan/compare_tuning.hpp"
 
 namespace warpmatch::compare {
@@ -42,11 +43,11 @@ std::unique_ptr<PieceIndex> PieceIndex::if_faster(Comparison& comparison, const 
   const std::span<const Segment> left = comparison.left();
   if (core_seconds < static_cast<double>(left.size() + comparison.right().size()) * tuning::kPiece) return nullptr;
   auto index = std::make_unique<PieceIndex>(comparison, allowance, partners);
-  const std::size_t step = divide_up(left.size(), tuning::kSampledLefts);
-  const auto weight = static_cast<double>(step);
+  const Sample sample(left);
+  const double weight = sample.weight;
   // One thread builds it.
   double seconds = static_cast<double>(index->pieces_) * tuning::kPiece * comparison.threads;
-  for (std::size_t at = 0; at < left.size(); at += step) seconds += weight * index->seconds_to_look_up(left[at]);
+  for (const Segment& text : sample.strings) seconds += weight * index->seconds_to_look_up(text);
   constexpr u64 kBytesPerPiece = 2 * (sizeof(cpu::Signature) + (3 * sizeof(u32)));  // Leaves half for the rest.
   if (2 * seconds > core_seconds || index->pieces_ > kNoLimit ||
       !comparison.budget.allows(index->pieces_ * kBytesPerPiece))
@@ -55,13 +56,14 @@ std::unique_ptr<PieceIndex> PieceIndex::if_faster(Comparison& comparison, const 
   index->build();
   Scratch scratch;
   std::vector<Pair> pairs;
-  for (std::size_t at = 0; at < left.size() && seconds < core_seconds; at += step, pairs.clear()) {
-    seconds += weight * static_cast<double>(index->add_candidates(left[at], scratch, pairs)) * tuning::kCandidate;
+  for (const Segment& text : sample.strings) {
+    pairs.clear();
+    seconds += weight * static_cast<double>(index->add_candidates(text, scratch, pairs)) * tuning::kCandidate;
     seconds += weight * static_cast<double>(pairs.size()) *
                (tuning::kSurvivor + (tuning::kSurvivorOnOneThread * comparison.threads) +
-                (left[at].size * tuning::kSurvivorSymbol));
+                (text.size * tuning::kSurvivorSymbol));
+    if (seconds >= core_seconds) return nullptr;
   }
-  if (seconds >= core_seconds) return nullptr;
   comparison.explain(
       formatted("filter: an index of {} pieces, expected to take a core {:.2g} s", index->pieces_, seconds));
   return index;

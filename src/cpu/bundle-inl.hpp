@@ -89,9 +89,9 @@ class BundleTable {
                             Steps<Slice> (&down)[kRowsPerSum]) {
     auto* const edge = reinterpret_cast<Steps<Slice>*>(edge_.data());
     WM_UNROLL_ALWAYS
-    for (u32 row = 0; row < kRowsPerSum; ++row) {
-      down[row].plus = ~Slice{};
-      down[row].minus = Slice{};
+    for (Steps<Slice>& row : down) {
+      row.plus = ~Slice{};
+      row.minus = Slice{};
     }
     for (u32 column = known; column < columns.to; ++column) {
       if constexpr (!kIndel) edge[column].plus = ~Slice{};
@@ -108,7 +108,7 @@ class BundleTable {
       edge[column].minus = across.minus;
     }
     WM_UNROLL_ALWAYS
-    for (u32 row = 0; row < kRowsPerSum; ++row) complete<kIndel>(down[row]);
+    for (Steps<Slice>& row : down) complete<kIndel>(row);
   }
 
   const Codes& codes_;

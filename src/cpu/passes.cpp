@@ -84,8 +84,8 @@ void sift(const cpu::Signature* entries, std::span<const cpu::Lookup> lookups, c
     return static_cast<u32>(std::max(std::popcount(one & ~other), std::popcount(other & ~one)));
   };
   for (const auto [range, limit] : lookups) {
-    for (std::size_t at = range.to; at-- > range.from && entries[at].index >= least_index;) {
-      const cpu::Signature& other = entries[at];
+    for (std::size_t at = range.to; at > range.from && entries[at - 1].index >= least_index; --at) {
+      const cpu::Signature& other = entries[at - 1];
       // One test, since either alone would be hard to predict.
       const u64 worst =
           std::max<u64>(most_lacked(own.grams, other.grams), u64{gram} * most_lacked(own.letters, other.letters));

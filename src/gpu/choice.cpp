@@ -12,13 +12,13 @@ namespace {
 
 // Of `cuda:0,1`.
 std::vector<int> parse_ordinals(std::string_view name) {
-  constexpr std::string_view kPrefix = "cuda:";
+  constexpr std::string_view kListPrefix = "cuda:";
   const auto refuse = [&] {
     fail(ErrorKind::request, "there is no device {}; choose auto, cpu, cuda or a list such as cuda:0,1", quote(name));
   };
-  if (!name.starts_with(kPrefix)) refuse();
+  if (!name.starts_with(kListPrefix)) refuse();
   std::vector<int> ordinals;
-  for (const char* next = name.begin() + kPrefix.size();; ++next) {
+  for (const char* next = name.begin() + kListPrefix.size();; ++next) {
     int ordinal = 0;
     const auto [end, error] = std::from_chars(next, name.end(), ordinal);
     if (error != std::errc() || ordinal < 0 || (end != name.end() && *end != ',')) refuse();

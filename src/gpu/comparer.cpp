@@ -1,10 +1,10 @@
 #include "gpu/comparer.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/arithmetic.hpp"
 #include "base/formatted.hpp"
+#include "gpu/arrays.hpp"
 #include "gpu/kernels/compare_jobs.hpp"
 #include "plan/compare_tuning.hpp"
 
@@ -17,44 +17,6 @@ static_assert(TablesJob::kLongest == tuning::kShortPair);
 u32 shape_of(const Codes& codes, u32 least = 0) {
   return *std::ranges::lower_bound(kPlaneShapes, std::max(codes.planes, least));
 }
-
-// Arrays that lie one after the other in a block of the GPU's memory.
-class Arrays {
- public:
-  // `target` is set by `place`. What is given must last until the stream has been waited for.
-  template <class T>
-  void give(const T*& target, std::span<const std::type_identity_t<T>> values) {
-    parts_.push_back({&target, values.data(), values.size_bytes(), false});
-  }
-  template <class T>
-  void make(T*& target, std::size_t count, bool is_cleared = false) {
-    parts_.push_back({static_cast<void*>(&target), nullptr, count * sizeof(T), is_cleared});
-  }
-
-  void place(Memory& memory, Stream& stream) const {
-    std::size_t size = 0;
-    for (const Part& part : parts_) size += round_up(part.bytes, kAlignment);
-    char* next = memory.reserve(size);
-    for (const Part& part : parts_) {
-      std::memcpy(part.target, static_cast<void*>(&next), sizeof next);
-      if (part.values != nullptr && part.bytes > 0) stream.upload(next, part.values, part.bytes);
-      if (part.is_cleared) stream.clear(next, part.bytes);
-      next += round_up(part.bytes, kAlignment);
-    }
-  }
-
- private:
-  static constexpr std::size_t kAlignment = 256;
-
-  struct Part {
-    void* target;
-    const void* values;
-    std::size_t bytes;
-    bool is_cleared;
-  };
-
-  std::vector<Part> parts_;
-};
 
 class GpuComparer final : public Comparer {
  public:
@@ -81,7 +43,8 @@ class GpuComparer final : public Comparer {
     const Current current(device_.context());
     constexpr u32 kMargins = 5;
     const KernelSpec spec = diagonals_kernel(properties_);
-    const std::size_t blocks = std::min<std::size_t>(attempts.size(), properties_.processors * spec.blocks);
+    const std::size_t blocks =
+        std::min<std::size_t>(attempts.size(), std::size_t{properties_.processors} * spec.blocks);
     DiagonalsJob job{};
     job.codes = codes();
     job.count = static_cast<u32>(attempts.size());
@@ -129,8 +92,8 @@ class GpuComparer final : public Comparer {
     arrays.make(job.edges, words, true);
     arrays.make(job.next_strip, 1, true);
     const KernelSpec spec = strips_kernel(codes_, properties_);
-    const std::size_t blocks =
-        std::min<std::size_t>(divide_up(useful_warps, spec.threads / kWarpSize), properties_.processors * spec.blocks);
+    const std::size_t blocks = std::min<std::size_t>(divide_up(useful_warps, spec.threads / kWarpSize),
+                                                     std::size_t{properties_.processors} * spec.blocks);
     launch(spec, blocks, 0, arrays, &job);
     HugeVector<StripsJob::TaggedSteps> edges(words);
     fetch(std::span(edges), job.edges);

@@ -74,6 +74,7 @@ void read_column(std::string text, const io::Input& input, const PatternFileOpti
   std::pair<std::size_t, std::size_t> shortest{kMaxPatternBytes, 0};  // And its line.
   std::size_t longest = 0;
   const auto add = [&](const io::TableRow& row) {
+    if (row.is_blank) return;
     if (row.cell.empty()) return warn(row.line, "rows without a pattern are skipped");
     std::string pattern(row.cell);
     if (is_dna) {

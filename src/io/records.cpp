@@ -2,6 +2,7 @@
 #include "warpmatch/records.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/bytes.hpp"
 #include "base/characters.hpp"
@@ -42,9 +43,10 @@ class RecordList::Reader final : private Staging {
       list_.bytes_ = read_all(input, false);
       return list_.offsets_.push_back(std::ssize(list_.bytes_));
     }
-    // JSON is read in whole records, which have no names.
-    input.format == InputFormat::jsonl ? read_chunks(*io::read_whole_records(input, {budget_}))
-                                       : read_chunks(*std::make_unique<io::FileSource>(input, Margins{}));
+    if (input.format != InputFormat::jsonl) return read_chunks(*std::make_unique<io::FileSource>(input, Margins{}));
+    read_chunks(*io::read_whole_records(input, {budget_}));
+    if (list_.bytes_.empty() && !input.warnings.empty())
+      input.refuse("no line has text in the field " + quote(input.field));
   }
 
  private:
@@ -57,7 +59,8 @@ class RecordList::Reader final : private Staging {
   // Strings may have as much again to spare.
   void require(std::size_t bytes, std::size_t records) const {
     const std::size_t needed = 2 * (bytes + (records * 2 * sizeof(std::int64_t)));
-    if (!budget_.allows(needed)) budget_.require(needed, "holding " + name_);
+    if (!budget_.allows(needed))
+      fail(ErrorKind::memory, "{} does not fit in {} bytes of memory; raise --max-memory", name_, budget_.limit());
   }
 
   [[nodiscard]] std::string read_all(io::Input& input, bool is_text) const {
@@ -86,7 +89,10 @@ class RecordList::Reader final : private Staging {
     name_ = input.file->name();
     std::string text = read_all(input, true);
     require(2 * text.size(), static_cast<std::size_t>(std::ranges::count(text, '\n')));
+    bool has_warned = false;
     const auto add_cell = [&](const io::TableRow& row) {
+      if (row.cell.find('\n') != std::string_view::npos && !std::exchange(has_warned, true))
+        warn(formatted("{}: line {}: this cell spans lines; is a quote out of place?", name_, row.line));
       add(row.cell);
       list_.names_ += std::to_string(row.line);
       list_.name_ends_.push_back(list_.names_.size());

@@ -14,6 +14,7 @@ namespace warpmatch::io {
 namespace {
 
 constexpr std::size_t kSampledRows = 100;
+constexpr std::size_t kRowsUnderTitle = 3;
 constexpr std::array<std::string_view, 3> kPatternHeadings{"pattern", "sequence", "seq"};
 constexpr std::array<std::string_view, 2> kNameHeadings{"name", "id"};
 
@@ -63,8 +64,8 @@ class RowReader {
   RowReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
 
   // The next row that is not empty. False at the end, or at a quote that is never closed.
-  bool next(Cells& cells) {
-    for (cells.clear(); count_filled(cells) == 0;) {
+  bool next(Cells& cells, bool keeps_empty = false) {
+    for (cells.clear(); keeps_empty ? cells.empty() : count_filled(cells) == 0;) {
       if (rest_.empty()) return false;
       cells.clear();
       line_ = next_line_;
@@ -215,14 +216,19 @@ void read_table(std::string text, const Input& input, std::string_view column,
   std::vector<std::size_t> names = columns_headed(header, std::span(kNameHeadings).first(1));
   if (names.empty()) names = columns_headed(header, kNameHeadings);
 
-  for (Cells cells; shape.body.next(cells);) {
+  std::size_t rows = 0;
+  for (Cells cells; shape.body.next(cells, header.size() == 1);) {
     if (header.size() > 1 && cells == header) continue;  // Of a second sheet.
+    if (++rows <= kRowsUnderTitle && cells != header && columns_headed(cells, headings).size() == 1 &&
+        columns_headed(cells, headings) != columns)
+      warn(shape.body.line(), "this row looks like the header, but one above it is taken; remove the title");
     while (cells.size() > header.size() && cells.back().empty()) cells.pop_back();
     if (cells.size() > header.size())
       input.refuse_at(shape.body.line(),
                       "this row has more cells than the header; put quotes around a cell that holds the separator");
     cells.resize(header.size());
-    visit({shape.body.line(), cells[columns.front()], names.empty() ? "" : std::string_view(cells[names.front()])});
+    visit({shape.body.line(), cells[columns.front()], names.empty() ? "" : std::string_view(cells[names.front()]),
+           count_filled(cells) == 0});
   }
   if (!shape.body.is_at_end()) input.refuse_at(shape.body.line(), "a quote in this row is not closed");
 }

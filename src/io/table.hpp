@@ -13,9 +13,11 @@ struct TableRow {
   std::size_t line;
   std::string_view cell;  // Trimmed; it may be empty.
   std::string_view name;  // From the column `name` or `id`, if there is one.
+  bool is_blank;
 };
 
-// Visits the rows under the header that are not empty. `column` is the heading; empty for the usual ones of patterns.
+// Visits the rows under the header, but for the blank ones of a table with several columns.
+// `column` is the heading; empty for the usual ones of patterns.
 void read_table(std::string text, const Input& input, std::string_view column,
                 const std::function<void(const TableRow&)>& visit,
                 const std::function<void(std::size_t line, std::string_view)>& warn);

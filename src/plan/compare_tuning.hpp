@@ -31,9 +31,10 @@ constexpr unsigned kMatchedPerLongMatch = 256;  // What its start costs, in symb
 constexpr unsigned kMostMatchedPerRow = 512;
 
 // The band.
-constexpr unsigned kLeastCpuBand = 4096;     // A narrower one saves less than a strip's own height costs.
-constexpr unsigned kGpuBand = 1 << 20;       // Of all tables together. Up to it, time is the length of the chain,
-constexpr unsigned kGpuRowsPerFreeBand = 8;  // which a band of this share of the rows hardly lengthens.
+constexpr std::size_t kSweptSymbols = 64 * kMiB;  // Of the pairs that are swept at once.
+constexpr unsigned kLeastCpuBand = 4096;          // A narrower one saves less than a strip's own height costs.
+constexpr unsigned kGpuBand = 1 << 20;            // Of all tables together. Up to it, time is the length of the chain,
+constexpr unsigned kGpuRowsPerFreeBand = 8;       // which a band of this share of the rows hardly lengthens.
 constexpr double kGpuBandMargin = 1.25;
 constexpr unsigned kGpuLeastHalvedRows = 4096;
 constexpr double kBandMargin = 1.1;  // Over the cost that the pace predicts [similar-pairs].
@@ -46,9 +47,11 @@ constexpr unsigned kLongestStride = 256;  // In words of 32 columns.
 constexpr unsigned kLeafCost = 256;       // An alignment is halved until its parts cost no more.
 
 // All pairs.
-constexpr unsigned kLongestDense = 1024;  // Unless many strings are longer:
-constexpr std::size_t kManyLongStrings = 256;
-constexpr unsigned kLongestDenseOfMany = 8192;
+constexpr unsigned kLongestDense = 8192;
+constexpr double kLeastLongGpuPairs = 100'000;  // Fewer, of those that are not short, leave most of a GPU idle.
+constexpr std::size_t kLeastLongGpuLefts = 32;
+constexpr unsigned kFewKept = 16;  // Heaps of more are kept only if they are a small share of the right strings.
+constexpr std::size_t kRightsPerHeapSlot = 256;
 constexpr std::size_t kCpuLeftBlock = 8192;  // Pays for building each bundle's table [join-words].
 constexpr std::size_t kRightsPerKept = 1024;
 constexpr std::size_t kLinksPerBatch = 8 << 20;

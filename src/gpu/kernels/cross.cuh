@@ -15,7 +15,7 @@ class Crosser {
     is_real_ = place < job.left_count;
     walker_ = {is_real_ ? job.left[place] : Segment{}, job.symbols + scratch, kIsTall ? job.edge + scratch : nullptr};
     for (u32 column = 0; column <= walker_.text.size; ++column)
-      walker_.symbols[column * blockDim.x] = code_at(job.codes, code_shift(kPlanes), walker_.text.begin + column);
+      walker_.symbols[u64{column} * blockDim.x] = code_at(job.codes, code_shift(kPlanes), walker_.text.begin + column);
     if (job.top == 0 || !is_real_) return;
     keys_ = job.keys + (((u64{place} * job.parts) + part) * job.top);
     for (u32 slot = 0; slot < job.top; ++slot) keys_[slot] = Best::kNone;

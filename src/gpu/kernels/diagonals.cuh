@@ -6,8 +6,8 @@
 
 namespace warpmatch::gpu {
 
-// The bytes, up to `most`, that agree at each lane's two places. All lanes call it.
-WM_INLINE u32 follow_matches(const u8* codes, u64 one, u64 other, u32 most) {
+// The bytes, up to `most`, that agree at each lane's two places. All lanes call it, and count its long steps.
+WM_INLINE u32 follow_matches(const u8* codes, u64 one, u64 other, u32 most, u32& long_steps) {
   constexpr u32 kLaneBytes = 4 * kWordBytes;
   u32 agreed = most == 0 ? 0 : min(most, agreeing_bytes(codes + one, codes + other));
   for (u32 lanes = __ballot_sync(kAllLanes, agreed == kWordBytes); lanes != 0; lanes &= lanes - 1) {
@@ -16,6 +16,7 @@ WM_INLINE u32 follow_matches(const u8* codes, u64 one, u64 other, u32 most) {
     const u8* const second = codes + __shfl_sync(kAllLanes, other, static_cast<int>(owner));
     const u32 size = __shfl_sync(kAllLanes, most, static_cast<int>(owner));
     for (u32 done = 0;; done += kWarpSize * kLaneBytes) {
+      ++long_steps;
       const u32 at = done + (lane_index() * kLaneBytes);
       u32 run = 0;
       if (at < size) {
@@ -36,7 +37,8 @@ WM_INLINE u32 follow_matches(const u8* codes, u64 one, u64 other, u32 most) {
 }
 
 // Returns the furthest row of this thread's diagonals.
-WM_INLINE u32 advance_front(const DiagonalsJob& job, const Pair& pair, u32 cost, const int* before, int* rows) {
+WM_INLINE u32 advance_front(const DiagonalsJob& job, const Pair& pair, u32 cost, const int* before, int* rows,
+                            u32& long_steps) {
   const Front front = cost == 0 ? Front{0, 0} : front_of(pair, cost);
   const auto height = static_cast<int>(pair.first.size);
   const auto width = static_cast<int>(pair.second.size);
@@ -48,7 +50,7 @@ WM_INLINE u32 advance_front(const DiagonalsJob& job, const Pair& pair, u32 cost,
     int row = is_in_front && cost > 0 ? min(last_row, row_after_edit(before + diagonal, job.is_indel != 0)) : 0;
     row += static_cast<int>(follow_matches(job.codes, (pair.first.begin + static_cast<u32>(row)) << job.shift,
                                            (pair.second.begin + static_cast<u32>(row + diagonal)) << job.shift,
-                                           static_cast<u32>(last_row - row) << job.shift) >>
+                                           static_cast<u32>(last_row - row) << job.shift, long_steps) >>
                             job.shift);
     if (!is_in_front) continue;
     rows[diagonal] = row;
@@ -69,12 +71,16 @@ WM_INLINE void diagonals(const DiagonalsJob& job) {
     if (threadIdx.x < 2) furthest[threadIdx.x] = 0;
     __syncthreads();
     Reach reach{0, 0};
-    for (;; ++reach.cost) {
-      const u32 own = advance_front(job, attempt.pair, reach.cost, rows_of(reach.cost + 1), rows_of(reach.cost));
+    for (u32 long_steps = 0;; ++reach.cost) {
+      const u32 own =
+          advance_front(job, attempt.pair, reach.cost, rows_of(reach.cost + 1), rows_of(reach.cost), long_steps);
       if (own > reach.row) atomicMax(furthest + (reach.cost % 2), own);
-      __syncthreads();
+      // In repeats every diagonal matches far, and a band is faster.
+      constexpr u32 kRowsPerLongStep = 64;
+      const bool is_in_repeats = long_steps > (attempt.pair.first.size / kRowsPerLongStep) + (4 * reach.cost) + 1;
+      const bool gives_up = __syncthreads_or(is_in_repeats && attempt.least < attempt.most) != 0;
       reach.row = max(reach.row, furthest[reach.cost % 2]);
-      if (reach.row == Reach::kEnd || !attempt.goes_beyond(reach.cost, reach.row)) break;
+      if (reach.row == Reach::kEnd || gives_up || !attempt.goes_beyond(reach.cost, reach.row)) break;
     }
     if (threadIdx.x == 0) job.reaches[index] = reach;
     __syncthreads();

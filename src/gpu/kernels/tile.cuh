@@ -25,7 +25,7 @@ class Tile {
     for (u32 row = threadIdx.x / kWarpSize; row < rows; row += blockDim.x / kWarpSize) {
       const bool has_row = top + row < member.size;
       const u32 symbol = has_row ? code_at(codes, code_shift(kPlanes), member.begin + top + row) : 0;
-      u32* const entries = table() + (row * kRowWords);
+      u32* const entries = table() + (u64{row} * kRowWords);
       for (u32 entry = lane_index(); entry < kRowWords; entry += kWarpSize) entries[entry] = 0;
       const u32 members = __ballot_sync(kAllLanes, has_row);
       if (lane_index() == 0) exists()[row] = members;
@@ -66,7 +66,7 @@ class Tile {
   static WM_INLINE u32 matching(u32 row, u32 symbol) {
     u32 bits = ~0U;
 #pragma unroll
-    for (u32 digit = 0; digit < kDigits; ++digit) bits &= (table() + entry_of(symbol, digit))[row * kRowWords];
+    for (u32 digit = 0; digit < kDigits; ++digit) bits &= (table() + entry_of(symbol, digit))[u64{row} * kRowWords];
     return bits;
   }
 
@@ -75,7 +75,7 @@ class Tile {
     Steps<u32> down[kRows];
 #pragma unroll
     for (u32 row = 0; row < kRows; ++row) down[row] = {~0U, 0};
-    const u32* symbols = walker.symbols + (columns.from * blockDim.x);
+    const u32* symbols = walker.symbols + (u64{columns.from} * blockDim.x);
     Steps<u32>* edge = walker.edge + (kIsTall ? columns.from * blockDim.x : 0);
     const auto edge_at = [&](u32 column, const Steps<u32>* steps) {
       return kIsTall && column < known ? *steps : Steps<u32>{~0U, 0};
@@ -108,7 +108,8 @@ class Tile {
 #pragma unroll
       for (u32 row = 0; row < kRowsPerSum; ++row) {
         const u32 column = top + first + row;
-        down[row] = {column < walker.text.size ? ~matching(first + row, walker.symbols[column * blockDim.x]) : 0, 0};
+        down[row] = {column < walker.text.size ? ~matching(first + row, walker.symbols[u64{column} * blockDim.x]) : 0,
+                     0};
       }
       sum.add(down, exists() + first);
     }
