@@ -14,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${WARPMATCH_WERROR}>:-Werror>)
 
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 include(GNUInstallDirs)
 
 file(GLOB device_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/core/* src/gpu/kernels/*
@@ -36,6 +37,7 @@ target_link_libraries(warpmatch_internals INTERFACE warpmatch_highway fmt::fmt-h
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(warpmatch STATIC ${library_sources} embedded_sources.cpp)
+warpmatch_unite(warpmatch ${library_sources})
 add_library(warpmatch::warpmatch ALIAS warpmatch)
 set_target_properties(warpmatch PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(warpmatch PRIVATE -fno-semantic-interposition)
@@ -59,6 +61,7 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warpmatch_command ${command_sources})
 set_target_properties(warpmatch_command PROPERTIES OUTPUT_NAME warpmatch)
 warpmatch_program(warpmatch_command)
+warpmatch_unite(warpmatch_command ${command_sources})
 target_compile_options(warpmatch_command PRIVATE $<$<CONFIG:Release>:-O1>) # No loop of its own is hot.
 
 # The command writes its own man page and completions, from its tables of options.

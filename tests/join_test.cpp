@@ -118,7 +118,7 @@ TEST_P(Join, MatricesOfAnyMixOfLengths) {
       for (const std::u32string& text : lists[0].texts()) {
         for (const std::u32string& other : lists[1].texts())
           expected.push_back(text.size() > 2000
-                                 ? *limit + 1
+                                 ? limit.value_or(0) + 1
                                  : std::min(plain_distance(text, other, metric), limit.value_or(9999) + 1));
       }
       for (const char* engine : {"auto", "dense"}) {

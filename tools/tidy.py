@@ -13,7 +13,7 @@ from pathlib import Path
 
 FOLDERS = ["tests", "src", "cli", "bench", "examples"]
 # What a file may hold that makes it need a unit of its own.
-LONERS = ["HWY_TARGET_INCLUDE", "WARPMATCH_VERSION", "<simdjson.h>", "intrinsics.hpp", "<cuda.h>"]
+LONERS = ["WARPMATCH_VERSION", "<simdjson.h>", "intrinsics.hpp", "<cuda.h>"]
 
 
 def units() -> list[list[Path]]:

@@ -25,7 +25,7 @@ namespace warpmatch::HWY_NAMESPACE {
 namespace {
 
 constexpr Words kWords;
-constexpr auto kLanes = static_cast<u32>(hn::MaxLanes(kWords));
+constexpr auto kSeedLanes = static_cast<u32>(hn::MaxLanes(kWords));
 
 HWY_INLINE u64 reverse_bits(u64 bits) {
   bits = __builtin_bswap64(bits);
@@ -70,7 +70,7 @@ class SlabScan {
   // Word 0 is before the keys, which begin in the next `words_`.
   void load_planes() {
     constexpr std::size_t kBytesPerVector = hn::MaxLanes(Bytes());
-    const u32 size = round_up(round_up(words_, kLanes) + 3, 2);
+    const u32 size = round_up(round_up(words_, kSeedLanes) + 3, 2);
     for (auto& plane : planes_) plane.resize(size);
     cpu::PaddedText text(scan_);
     for (u32 word = 0; word < size; word += 2) {
@@ -87,12 +87,12 @@ class SlabScan {
 
   // A lane takes a word of each plane, and notes which of its keys are present.
   HWY_NOINLINE void look_up() {
-    passed_.resize(round_up(words_, kLanes) + 1);
+    passed_.resize(round_up(words_, kSeedLanes) + 1);
     const SeedView view = view_;
     const u32 stride = table_.choice.shape.stride;
-    for (u32 word = 1; word <= words_; word += kLanes) {
+    for (u32 word = 1; word <= words_; word += kSeedLanes) {
       // Only with AVX-512 is a gather reliably faster than loading each lane.
-      if constexpr (kLanes >= 16) {
+      if constexpr (kSeedLanes >= 16) {
         auto passed = hn::Zero(kWords);
         for (u32 bit = 0; bit < kPlaneBits; bit += stride) {
           const auto slot = slots_at(view, word, bit);
@@ -103,13 +103,13 @@ class SlabScan {
         }
         hn::StoreU(passed, kWords, &passed_[word]);
       } else {
-        std::array<std::array<u32, kLanes>, kPlaneBits> slots;
+        std::array<std::array<u32, kSeedLanes>, kPlaneBits> slots;
         for (u32 bit = 0; bit < kPlaneBits; bit += stride)
           hn::StoreU(slots_at(view, word, bit), kWords, slots[bit].data());
-        std::array<u32, kLanes> passed{};
+        std::array<u32, kSeedLanes> passed{};
         for (u32 bit = 0; bit < kPlaneBits; bit += stride) {
           HWY_UNROLL(8)
-          for (u32 lane = 0; lane < kLanes; ++lane) {
+          for (u32 lane = 0; lane < kSeedLanes; ++lane) {
             const u32 slot = slots[bit][lane];
             passed[lane] =
                 std::rotr(passed[lane] | ((view.present[slot / 32] >> (slot % 32)) & 1), static_cast<int>(stride));
@@ -188,14 +188,14 @@ class SlabScan {
       const auto reversed_low = hn::Set(kWords, static_cast<u32>(reversed));
       const auto reversed_high = hn::Set(kWords, static_cast<u32>(reversed >> 32));
       // Whole vectors are copied, and the next bucket overwrites what was too much.
-      for (u32 index = begin; index < end; index += kLanes) {
+      for (u32 index = begin; index < end; index += kSeedLanes) {
         const auto found = hn::LoadU(kWords, entries + index);
         const auto is_leftward = hn::TestBit(found, hn::Set(kWords, kLeftward));
         hn::StoreU(hn::IfThenElse(is_leftward, reversed_low, low), kWords, &batch_.text_low[size]);
         hn::StoreU(hn::IfThenElse(is_leftward, reversed_high, high), kWords, &batch_.text_high[size]);
         hn::StoreU(found, kWords, &batch_.entries[size]);
         hn::StoreU(hn::Set(kWords, offset), kWords, &batch_.offsets[size]);
-        size += std::min(end - index, kLanes);
+        size += std::min(end - index, kSeedLanes);
         if (size < SeedBatch::kSize) continue;
         test_batch(std::exchange(size, 0));
         if (merged_ > most_suspects) return false;

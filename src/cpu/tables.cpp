@@ -95,7 +95,7 @@ void fill_sliced(const Codes& codes, std::span<const Pair> pairs, std::span<u32>
   for (u32 top = 0; top < rows.size(); top += kRowsPerSum) {
     Steps<Slice> down[kRowsPerSum];
     WM_UNROLL_ALWAYS
-    for (u32 row = 0; row < kRowsPerSum; ++row) down[row] = {~Slice{}, Slice{}};
+    for (Steps<Slice>& row : down) row = {~Slice{}, Slice{}};
     for (u32 column = 0; column < columns.size(); ++column) {
       Slice differs[kRowsPerSum]{};
       for (u32 plane = 0; plane < planes; ++plane) {
@@ -109,7 +109,7 @@ void fill_sliced(const Codes& codes, std::span<const Pair> pairs, std::span<u32>
       edge[column] = copy_of(across);
     }
     WM_UNROLL_ALWAYS
-    for (u32 row = 0; row < kRowsPerSum; ++row) complete<kIndel>(down[row]);
+    for (Steps<Slice>& row : down) complete<kIndel>(row);
     const Slice exists[]{rows.exists(top), rows.exists(top + 1), rows.exists(top + 2), rows.exists(top + 3)};
     sum.add(down, exists);
   }

@@ -36,8 +36,9 @@ HWY_INLINE int advance_front(const Codes& codes, const Pair& pair, Front front, 
   const auto height = static_cast<int>(pair.first.size);
   const auto width = static_cast<int>(pair.second.size);
   const bool is_indel = codes.is_indel();
+  const auto last_row = [=](int diagonal) { return std::min(height, width - diagonal); };
   for (int diagonal = front.low; diagonal <= front.high; ++diagonal)
-    rows[diagonal] = std::min(row_after_edit(before + diagonal, is_indel), std::min(height, width - diagonal));
+    rows[diagonal] = std::min(row_after_edit(before + diagonal, is_indel), last_row(diagonal));
   for (i64 diagonal = front.low; diagonal <= front.high; ++diagonal) {
     const i64 row = rows[diagonal];
     const u8* const one = first + (row << kShift);
@@ -53,7 +54,7 @@ HWY_INLINE int advance_front(const Codes& codes, const Pair& pair, Front front, 
   }
   int furthest = 0;
   for (int diagonal = front.low; diagonal <= front.high; ++diagonal) {
-    rows[diagonal] = std::min(rows[diagonal], std::min(height, width - diagonal));
+    rows[diagonal] = std::min(rows[diagonal], last_row(diagonal));
     furthest = std::max(furthest, rows[diagonal]);
   }
   return furthest;

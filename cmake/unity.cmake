@@ -1,0 +1,16 @@
+# Under CMAKE_UNITY_BUILD, compiles each folder of a target as one file, since most of the time goes into the standard
+# headers. tools/tidy.py does the same, and so keeps their file-local names apart.
+function(warpmatch_unite target)
+  if(NOT CMAKE_UNITY_BUILD)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} marks REGEX "HWY_TARGET_INCLUDE|<cuda.h>")
+    if(NOT marks)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
