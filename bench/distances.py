@@ -15,6 +15,8 @@ SAMPLED_NAMES = 250
 
 def race(bench: Bench, kind: str, paths: Sequence[Path], contenders: list[str]) -> list[Timing]:
     usable = [name for name in contenders if bench.has_gpu or not name.startswith(("host", "resident"))]
+    if len(usable) == 1:  # Something must check it.
+        usable.append("cpu,engine=pairs,once")
     return time_calls([bench.programs / "warpmatch_bench", "compare", kind, *paths, *usable])
 
 
