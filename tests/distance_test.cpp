@@ -58,27 +58,27 @@ class Distance : public BackendTest {
 };
 
 TEST_P(Distance, KnownAnswers) {
-  struct Case {
+  struct Known {
     std::string_view left;
     std::string_view right;
     CompareOptions options;
     EditScript script;
   };
-  const std::vector<Case> cases{{"kitten", "sitting", {}, {3, "1X3=1X1=1D"}},
-                                {"kitten", "sitting", {.max_errors = 2}, {3, ""}},
-                                {"kitten", "sitting", {.max_errors = 0xFFFFFFFF}, {3, "1X3=1X1=1D"}},
-                                {"kitten", "sitting", {.metric = Metric::indel}, {5, "1I1D3=1I1D1=1D"}},
-                                {"karolin", "kathrin", {.metric = Metric::hamming}, {3, "2=3X2="}},
-                                {"", "", {}, {0, ""}},
-                                {"abc", "", {}, {3, "3I"}},
-                                {"", "abc", {.max_errors = 0}, {1, ""}},
-                                {"naïve", "naive", {}, {2, "2=1I1X2="}},
-                                {"naïve", "naive", {.alphabet = Alphabet::utf8}, {1, "2=1X2="}},
-                                {"Fox ÄΣ", "fOX äς", {.alphabet = Alphabet::utf8, .ignore_case = true}, {0, "6="}},
-                                {"Fox Ä", "fOX ä", {.ignore_case = true}, {1, "5=1X"}},
-                                {"a\xFF\xFEé", "a\xFF\xFDé", {.alphabet = Alphabet::utf8}, {1, "2=1X1="}},
-                                {"\xE9", "é", {.alphabet = Alphabet::utf8}, {1, "1X"}},
-                                {"acguN", "ACGTA", {.alphabet = Alphabet::dna}, {1, "4=1X"}}};
+  const std::vector<Known> cases{{"kitten", "sitting", {}, {3, "1X3=1X1=1D"}},
+                                 {"kitten", "sitting", {.max_errors = 2}, {3, ""}},
+                                 {"kitten", "sitting", {.max_errors = 0xFFFFFFFF}, {3, "1X3=1X1=1D"}},
+                                 {"kitten", "sitting", {.metric = Metric::indel}, {5, "1I1D3=1I1D1=1D"}},
+                                 {"karolin", "kathrin", {.metric = Metric::hamming}, {3, "2=3X2="}},
+                                 {"", "", {}, {0, ""}},
+                                 {"abc", "", {}, {3, "3I"}},
+                                 {"", "abc", {.max_errors = 0}, {1, ""}},
+                                 {"naïve", "naive", {}, {2, "2=1I1X2="}},
+                                 {"naïve", "naive", {.alphabet = Alphabet::utf8}, {1, "2=1X2="}},
+                                 {"Fox ÄΣ", "fOX äς", {.alphabet = Alphabet::utf8, .ignore_case = true}, {0, "6="}},
+                                 {"Fox Ä", "fOX ä", {.ignore_case = true}, {1, "5=1X"}},
+                                 {"a\xFF\xFEé", "a\xFF\xFDé", {.alphabet = Alphabet::utf8}, {1, "2=1X1="}},
+                                 {"\xE9", "é", {.alphabet = Alphabet::utf8}, {1, "1X"}},
+                                 {"acguN", "ACGTA", {.alphabet = Alphabet::dna}, {1, "4=1X"}}};
   for (auto [left, right, options, script] : cases) {
     options.resources.device = device();
     EXPECT_EQ(distance(left, right, options), script.cost) << left;

@@ -128,14 +128,15 @@ class Ladder {
 
   // A GPU's time is the length of its chain, which meeting in the middle halves. A CPU's band would narrow less.
   void sweep_bands(Comparer& comparer) {
+    const bool may_halve = comparer.is_gpu() && open_.size() <= tuning::kGpuMostHalvedPairs;
     std::vector<Sweep> sweeps;
     std::vector<std::size_t> firsts;
     for (const Open& each : open_) {
       const Pair pair{each.pair.first, each.pair.second,
                       comparer.is_gpu() && is_automatic_ ? gpu_band(each) : each.band};
       firsts.push_back(sweeps.size());
-      comparer.is_gpu() && pair.first.size > tuning::kGpuLeastHalvedRows ? add_half_sweeps(pair, sweeps)
-                                                                         : sweeps.push_back(whole_sweep(pair));
+      may_halve&& pair.first.size > tuning::kGpuLeastHalvedRows ? add_half_sweeps(pair, sweeps)
+                                                                : sweeps.push_back(whole_sweep(pair));
     }
     firsts.push_back(sweeps.size());
     comparer.sweep(sweeps);
