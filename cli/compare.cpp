@@ -61,6 +61,7 @@ class Job {
       const std::string name = escape(request_.paths[side]);
       if (holds_sequences(list) && !options.ignore_case)
         warn(name + " holds sequences, but the first file did not; give -i or --alphabet dna to ignore case");
+      if (options.alphabet != Alphabet::utf8 && list.format() != InputFormat::raw) continue;
       const std::optional<std::size_t> invalid = list.first_not_utf8();
       if (options.alphabet == Alphabet::utf8 && invalid) {
         warn(name + ": record " + escape(list.name(*invalid)) +

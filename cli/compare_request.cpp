@@ -43,21 +43,9 @@ std::vector<Option> list_options(CompareRequest& request) {
            [&](const Argument& value) { request.columns.push_back(value.text()); }}};
 }
 
-// The library takes the engines of either command.
-OptionGroup resources_with(CompareRequest& request, const EngineHelp& help) {
-  OptionGroup group = resource_options(request, help);
-  std::ranges::find(group.options, std::string_view("engine"), &Option::name)->effect.apply =
-      [&request, names = help.engines](const Argument& value) {
-        request.search.overrides.engine = names[value.choice(names)];
-      };
-  return group;
-}
-
 std::vector<Option> remark_options(CompareRequest& request) {
-  std::vector<Option> options = reporting_options(request);
-  std::erase_if(options, [](const Option& entry) { return entry.is_argument_optional(); });  // Nothing has a colour.
-  options.push_back({0, "no-progress", "", "show no progress bar on a terminal", sets(request.progress, false)});
-  return options;
+  return joined(reporting_options(request),
+                {{0, "no-progress", "", "show no progress bar on a terminal", sets(request.progress, false)}});
 }
 
 void check_files(CompareRequest& request) {
@@ -87,9 +75,10 @@ Command distance_command(CompareRequest& request) {
           {{"What is counted", cost_options(request, "print a larger distance as >N, which is faster")},
            {"Input", joined({files}, list_options(request))},
            {"Output", joined({cigar}, remark_options(request))},
-           resources_with(request, {{"auto", "diagonals", "band", "table"},
-                                    "auto (default), or one to force: diagonals, band or table",
-                                    "pairs that are taken at a time"}),
+           resource_options(request, {{"auto", "diagonals", "band", "table"},
+                                      "auto (default), or one to force: diagonals, band or table",
+                                      "pairs that are taken at a time",
+                                      true}),
            help_options('h', [&] { return distance_command(request); })}};
 }
 
@@ -113,9 +102,10 @@ Command join_command(CompareRequest& request) {
       {{"Which pairs", joined(choices, cost_options(request, "keep pairs that cost at most N"))},
        {"Input", list_options(request)},
        {"Output", joined({no_header}, remark_options(request))},
-       resources_with(request, {{"auto", "dense", "pairs", "pieces"},
-                                "auto (default), or one to force: dense, pairs or pieces",
-                                "left records that are taken at a time"}),
+       resource_options(request, {{"auto", "dense", "pairs", "pieces"},
+                                  "auto (default), or one to force: dense, pairs or pieces",
+                                  "left records that are taken at a time",
+                                  true}),
        help_options('h', [&] { return join_command(request); })}};
 }
 

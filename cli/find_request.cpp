@@ -58,7 +58,7 @@ Command find_command(FindRequest& request) {
           {pattern_options(request, "pattern", "auto (default), lines, fasta, table, hex or snort"),
            {"What counts as a hit", joined(matching_options(request), hit_options(request.search))},
            {"Input", {format_option(request), field_option(request)}},
-           {"Output", joined(row_options(request), reporting_options(request))},
+           {"Output", joined(row_options(request), joined(colour_options(request), reporting_options(request)))},
            resource_options(request),
            help_options('h', [&] { return find_command(request); })}};
 }

@@ -192,7 +192,7 @@ Command grep_command(GrepRequest& request) {
            {"What is selected", joined(matching_options(request), selection_options(request))},
            reading_options(request),
            folder_options(request.walk),
-           {"Output", joined(printing_options(request), reporting_options(request))},
+           {"Output", joined(printing_options(request), joined(colour_options(request), reporting_options(request)))},
            context_options(request),
            resource_options(request),
            help_options(0, [&] { return grep_command(request); })}};

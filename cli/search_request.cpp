@@ -66,7 +66,7 @@ Option field_option(SearchRequest& request) {
           }};
 }
 
-std::vector<Option> reporting_options(SearchRequest& request) {
+std::vector<Option> colour_options(SearchRequest& request) {
   using enum When;
   Effect colour = chooses(request.colour, {{"auto", on_a_terminal},
                                            {"always", always},
@@ -79,8 +79,11 @@ std::vector<Option> reporting_options(SearchRequest& request) {
                                            {"none", never}});
   colour.choices.resize(3);  // The others are GNU grep's old names, and are not offered.
   return {{0, "color", "[WHEN]", "auto (default: on a terminal, unless $NO_COLOR is set), always or never", colour},
-          {0, "colour", "[WHEN]", "", colour},
-          {0, "explain", "", "say what was chosen and why, on standard error", sets(request.explain)},
+          {0, "colour", "[WHEN]", "", colour}};
+}
+
+std::vector<Option> reporting_options(SearchRequest& request) {
+  return {{0, "explain", "", "say what was chosen and why, on standard error", sets(request.explain)},
           {0, "stats", "", "say what each device scanned, on standard error", sets(request.stats)}};
 }
 
@@ -88,7 +91,9 @@ OptionGroup resource_options(SearchRequest& request, const EngineHelp& help) {
   SearchOptions& search = request.search;
   Effect device = [&](const Argument& value) { search.resources.device = value.text(); };
   device.choices = {"auto", "cpu", "cuda"};
-  Effect engine = [&](const Argument& value) { search.overrides.engine = value.text(); };
+  Effect engine = [&search, help](const Argument& value) {
+    search.overrides.engine = help.has_no_others ? std::string(help.engines[value.choice(help.engines)]) : value.text();
+  };
   engine.choices = help.engines;
   return {"Resources, which never change the output",
           {{0, "device", "NAME", "auto, cpu, cuda or cuda:0,1 (default: $WARPMATCH_DEVICE, else auto)", device},

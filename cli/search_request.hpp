@@ -38,7 +38,8 @@ std::vector<Option> matching_options(SearchRequest& request);
 Option alphabet_option(SearchRequest& request);
 Option format_option(SearchRequest& request);
 Option field_option(SearchRequest& request);
-// --color, --explain and --stats.
+std::vector<Option> colour_options(SearchRequest& request);
+// --explain and --stats.
 std::vector<Option> reporting_options(SearchRequest& request);
 
 struct EngineHelp {
@@ -46,6 +47,7 @@ struct EngineHelp {
                                         "aho-corasick", "seed",    "nfa",     "myers"};
   std::string_view engine = "auto (default), or one to force, such as aho-corasick or myers";
   std::string_view chunk_size = "bytes that a thread takes at a time";
+  bool has_no_others = false;  // Else the library judges the name.
 };
 
 OptionGroup resource_options(SearchRequest& request, const EngineHelp& help = {});

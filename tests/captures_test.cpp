@@ -71,6 +71,13 @@ TEST(Captures, ARecordIsAPayloadWithoutPadding) {
   expect_places(kLittle.pcap(1, packets), {"1:1", "6:0"});
   expect_places(kBig.pcap(0x24000001, packets, 0xA1B23C4D), {"1:1", "6:0"}, InputFormat::pcap);
   expect_places(kLittle.pcap(1, {}), {});
+
+  const Folder folder;
+  const RecordList list(folder.write("a.pcap", kLittle.pcap(1, packets)));
+  Strings records;
+  for (std::size_t index = 0; index < list.size(); ++index)
+    records.push_back(formatted("{}:{}", list.name(index), list.text(index)));
+  EXPECT_EQ(records, (Strings{"1:-ACGT-AC", "2:GT", "3:", "4:", "5:", "6:ACGT"}));
 }
 
 TEST(Captures, EveryLinkTypeAndHeaderIsSkipped) {

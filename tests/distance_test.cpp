@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "base/isa.hpp"
+#include "plan/compare_tuning.hpp"
 #include "support/backend.hpp"
 #include "support/distance_oracle.hpp"
 
@@ -161,6 +162,17 @@ TEST_P(Distance, ManyPairsJustTooLongToBeShort) {
   options.resources.max_memory = 2'000'000;  // Too little to sweep them all at once.
   options.overrides.engine = "table";
   check(options);
+}
+
+// So many are swept whole on a GPU, where fewer are met in the middle.
+TEST_P(Distance, HundredsOfLongPairs) {
+  Random random(7);
+  const Letters letters{random, 4};
+  for (std::size_t pair = 0; pair <= tuning::kGpuMostHalvedPairs; ++pair)
+    add(U'@' + letters.text(tuning::kGpuLeastHalvedRows + random.below(99)) + U'@', letters.text(random.between(9, 40)),
+        Metric::edit);
+  check(options_for(Metric::edit, "table"));
+  if (GetParam() != "emulator") check(options_for(Metric::edit));
 }
 
 // Edits that are spread, bunched at either end, or in long gaps; and repeats, which match on many diagonals.

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "base/arithmetic.hpp"
+#include "base/fail.hpp"
 
 namespace warpmatch {
 
@@ -18,5 +19,9 @@ constexpr std::size_t kMaxPacketLength = kMiB;
 constexpr std::size_t kMaxForcedChunk = 256 * kMiB;
 constexpr std::size_t kMaxEnds = kGiB;  // That one scan returns.
 constexpr unsigned kMaxThreads = 1024;
+
+inline void check_threads(unsigned threads) {
+  if (threads > kMaxThreads) fail(ErrorKind::request, "{} threads are above the limit of {}", threads, kMaxThreads);
+}
 
 }  // namespace warpmatch

@@ -52,12 +52,12 @@ std::vector<Link> links_of(Comparison& comparison, std::span<Pair> pairs, bool k
   return links;
 }
 
-AllPairs::AllPairs(Comparison& comparison, const Allowance& allowance, Partners partners, bool keeps_empty)
+AllPairs::AllPairs(Comparison& comparison, const Allowance& allowance, Partners partners, bool is_matrix)
     : comparison_(comparison),
       allowance_(allowance),
       partners_(partners),
-      keeps_empty_(keeps_empty),
-      right_(sorted_by_size(comparison.right(), keeps_empty ? 0 : 1, kNoLimit)) {
+      is_matrix_(is_matrix),
+      right_(sorted_by_size(comparison.right(), is_matrix ? 0 : 1, kNoLimit)) {
   estimate_work();
 }
 
@@ -150,7 +150,7 @@ bool AllPairs::cross(Rows rows, Crossing job, std::vector<Link>& links) {
     part.rows = std::min(share, rows.count - skipped);
     if (job.matrix != nullptr) part.matrix += skipped * job.row_size;
     const std::vector<Segment> left =
-        sorted_by_size(comparison_.left().subspan(part.first_row, part.rows), keeps_empty_ ? 0 : 1, longest_dense_);
+        sorted_by_size(comparison_.left().subspan(part.first_row, part.rows), is_matrix_ ? 0 : 1, longest_dense_);
     if (left.empty()) return;
     part.left = left;
     u64 symbols = 0;
@@ -171,18 +171,18 @@ bool AllPairs::has_listed_pairs(Rows rows) const {
              comparison_.left().subspan(rows.first, rows.count), [&](const Segment& text) { return is_dense(text); });
 }
 
-bool AllPairs::list(Rows rows, bool keeps_all, const std::function<bool(std::span<const Link>)>& take) {
+bool AllPairs::list(Rows rows, const std::function<bool(std::span<const Link>)>& take) {
   const std::size_t batch = pairs_per_batch(comparison_);
   std::vector<Pair> pairs;
   const auto flush = [&] {
-    const std::vector<Link> links = links_of(comparison_, pairs, keeps_all);
+    const std::vector<Link> links = links_of(comparison_, pairs, is_matrix_);
     pairs.clear();
     return take(links);
   };
   for (const Segment& left : comparison_.left().subspan(rows.first, rows.count)) {
-    if (left.size == 0 && !keeps_empty_) continue;
+    if (left.size == 0 && !is_matrix_) continue;
     const auto listed = std::span<const Segment>(right_).subspan(is_dense(left) ? dense_count_ : 0);
-    for (const Segment& right : keeps_all ? listed : allowance_.among(listed, left.size)) {
+    for (const Segment& right : is_matrix_ ? listed : allowance_.among(listed, left.size)) {
       if (!are_partners(partners_, left.index, right.index)) continue;
       pairs.push_back({left, right, allowance_.of(left.size, right.size)});
       if (pairs.size() == batch && !flush()) return false;

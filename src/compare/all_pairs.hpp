@@ -17,7 +17,7 @@ struct Rows {
 
 class AllPairs {
  public:
-  AllPairs(Comparison& comparison, const Allowance& allowance, Partners partners, bool keeps_empty);
+  AllPairs(Comparison& comparison, const Allowance& allowance, Partners partners, bool is_matrix);
 
   // Of all the work.
   [[nodiscard]] Estimate estimate() const { return estimate_; }
@@ -28,8 +28,8 @@ class AllPairs {
   bool cross(Rows rows, Crossing job, std::vector<Link>& links);
   [[nodiscard]] bool has_listed_pairs(Rows rows) const;
   // Hands over the costs of the pairs that `cross` leaves out, in batches, until `take` returns false. Each that is
-  // above its limit is that plus one, and is left out unless `keeps_all`.
-  bool list(Rows rows, bool keeps_all, const std::function<bool(std::span<const Link>)>& take);
+  // above its limit is that plus one, and is left out of all but a matrix.
+  bool list(Rows rows, const std::function<bool(std::span<const Link>)>& take);
 
  private:
   void estimate_work();
@@ -40,7 +40,7 @@ class AllPairs {
   Comparison& comparison_;
   const Allowance allowance_;
   const Partners partners_;
-  const bool keeps_empty_;
+  const bool is_matrix_;
   std::vector<Segment> right_;  // In the order of size.
   std::size_t dense_count_ = 0;
   u32 longest_dense_ = 0;

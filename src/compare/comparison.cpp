@@ -22,8 +22,7 @@ void check_count(u64 strings) {
 }  // namespace
 
 Engine checked_engine(const CompareOptions& options) {
-  if (options.resources.threads > kMaxThreads)
-    fail(ErrorKind::request, "{} threads are above the limit of {}", options.resources.threads, kMaxThreads);
+  check_threads(options.resources.threads);
   static constexpr std::array<std::string_view, 7> kNames{"auto",  "diagonals", "band",  "table",
                                                           "dense", "pairs",     "pieces"};
   const auto* const found = std::ranges::find(kNames, options.overrides.engine);
@@ -46,7 +45,7 @@ Comparison::Comparison(const Strings& left, const Strings* right, const CompareO
       budget(given.resources.max_memory),
       choice_(given.resources),
       is_self_(right == nullptr) {
-  if (choice_.is_automatic) decision_ = "none was started, since the CPU needed less time than starting one takes";
+  if (choice_.is_automatic) decision_ = gpu::kNoneStarted;
   if (matrix.is_on_gpu && matrix.size > 0) stay_on_holder(matrix.costs, matrix.size * sizeof(u32));
   std::array<Fetched, 2> fetched;
   coded_ = code_lists({on_host(left, fetched[0]), is_self_ ? Column{} : on_host(*right, fetched[1])}, options, threads);
@@ -58,9 +57,7 @@ Comparison::Comparison(const Strings& left, const Strings* right, const CompareO
                     kAlphabets.at(static_cast<std::size_t>(options.alphabet)),
                     options.ignore_case ? ", ignoring case" : "", coded_.different, codes().planes));
   explain(formatted("threads: up to {}, with {}", threads, name_of(active_isa())));
-  explain(choice_.is_automatic
-              ? "device: the CPU, and any GPU once that is worth its start"
-              : formatted("device: {}, as asked", gpus_.empty() ? "the CPU" : gpus_.front().device->description()));
+  explain(choice_.explain(gpus_.empty() ? "" : gpus_.front().device->description()));
 }
 
 gpu::Device& Comparison::stay_on_holder(const void* bytes, std::size_t size) {
@@ -108,7 +105,7 @@ void Comparison::start(int ordinal) {
 void Comparison::give_up(std::string_view why) {
   has_given_up_ = true;
   gpus_.clear();
-  decision_ = formatted("one would have helped, but {}", why);
+  decision_ = gpu::given_up_because(why);
 }
 
 double Comparison::seconds_for(Estimate estimate, bool on_gpu) const {
@@ -131,7 +128,7 @@ bool Comparison::prefers_gpu(Estimate estimate) {
   if (gpus_.empty() && (saved_ += saving) > tuning::kGpuStartSeconds) {
     try {
       start(0);
-      decision_ = formatted("one was started, to save about {:.1f} s", saved_);
+      decision_ = gpu::started_to_save(saved_);
     } catch (const Error& error) {
       give_up(error.what());
     }

@@ -143,7 +143,7 @@ class Joiner {
     if (!all_pairs_->cross(rows, {.left = {}, .right = {}, .limits = {}, .top = heap_size(), .capacity = capacity_},
                            links_))
       return false;
-    return all_pairs_->list(rows, false, [&](std::span<const Link> more) {
+    return all_pairs_->list(rows, [&](std::span<const Link> more) {
       links_.insert(links_.end(), more.begin(), more.end());
       if (top_ == 0) return links_.size() <= capacity_;
       if (links_.size() > 2 * capacity_) keep_only_best(rows);

@@ -45,13 +45,15 @@ class Ladder {
     // Few enough are swept at once for their edges to fit.
     const u64 most_symbols = std::min<u64>(tuning::kSweptSymbols, comparison_.budget.limit() / 4);
     std::vector<Open> waiting = std::exchange(open_, {});
-    if (is_automatic_ && !waiting.empty() && !comparison_.prefers_gpu(estimate_of(waiting)))
-      for_tables = take_medium(waiting);
+    std::optional<bool> on_gpu;  // Each question counts towards a GPU's start, so none is asked twice.
+    if (is_automatic_ && !waiting.empty()) on_gpu = comparison_.prefers_gpu(estimate_of(waiting));
+    if (on_gpu == false) for_tables = take_medium(waiting);
     while (!waiting.empty() || !open_.empty()) {
       for (u64 held = symbols(); !waiting.empty() && (open_.empty() || held < most_symbols); waiting.pop_back())
         held += open_.emplace_back(waiting.back()).pair.first.size * u64{2};
-      comparison_.run(comparison_.prefers_gpu(estimate_of(open_)), symbols(),
-                      [&](Comparer& comparer) { sweep_bands(comparer); });
+      if (!on_gpu) on_gpu = comparison_.prefers_gpu(estimate_of(open_));
+      comparison_.run(*on_gpu, symbols(), [&](Comparer& comparer) { sweep_bands(comparer); });
+      on_gpu.reset();
     }
     return for_tables;
   }
@@ -135,8 +137,8 @@ class Ladder {
       const Pair pair{each.pair.first, each.pair.second,
                       comparer.is_gpu() && is_automatic_ ? gpu_band(each) : each.band};
       firsts.push_back(sweeps.size());
-      may_halve&& pair.first.size > tuning::kGpuLeastHalvedRows ? add_half_sweeps(pair, sweeps)
-                                                                : sweeps.push_back(whole_sweep(pair));
+      const bool is_halved = may_halve && pair.first.size > tuning::kGpuLeastHalvedRows;
+      is_halved ? add_half_sweeps(pair, sweeps) : sweeps.push_back(whole_sweep(pair));
     }
     firsts.push_back(sweeps.size());
     comparer.sweep(sweeps);

@@ -45,7 +45,7 @@ void fill_matrix(Comparison& comparison, MatrixMemory out) {
                      .is_matrix_on_gpu = out.is_on_gpu && !is_staged,
                      .row_size = row_size},
                     none);
-    all_pairs.list(rows, true, [&](std::span<const Link> links) {
+    all_pairs.list(rows, [&](std::span<const Link> links) {
       for (const Link& link : links) costs[((link.left - done) * row_size) + link.right] = link.cost;
       return true;
     });

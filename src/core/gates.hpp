@@ -35,12 +35,12 @@ class Gates {
       return;
     }
 #endif
-    if (!ternary < kA & ~kB > (result, a, b, b)) result = a & ~b;
+    if (!ternary<(kA & ~kB)>(result, a, b, b)) result = a & ~b;
   }
 
   // a | (b & ~c)
   static WM_INLINE void or_and_not(Word& result, const Word& a, const Word& b, const Word& c) {
-    if (ternary < kA | (kB & ~kC) > (result, a, b, c)) return;
+    if (ternary<(kA | (kB & ~kC))>(result, a, b, c)) return;
     and_not(result, b, c);
     result |= a;
   }
@@ -48,7 +48,7 @@ class Gates {
   // differs & ~(b | c)
   template <Given kGiven>
   static WM_INLINE void differs_outside(Word& result, const Word& given, const Word& b, const Word& c) {
-    if (ternary < differs(kGiven) & ~(kB | kC) > (result, given, b, c)) return;
+    if (ternary<(differs(kGiven) & ~(kB | kC))>(result, given, b, c)) return;
     if constexpr (kGiven == Given::differ) {
       and_not(result, given, b | c);
     } else {
@@ -59,14 +59,14 @@ class Gates {
   // (matches | b) & ~c
   template <Given kGiven>
   static WM_INLINE void matches_or_outside(Word& result, const Word& given, const Word& b, const Word& c) {
-    if (!ternary < (~differs(kGiven) | kB) & ~kC > (result, given, b, c))
+    if (!ternary<((~differs(kGiven) | kB) & ~kC)>(result, given, b, c))
       and_not(result, (kGiven == Given::match ? given : ~given) | b, c);
   }
 
   // The two bits of a + b + c. `low` may be `a`.
   static WM_INLINE void add(Word& high, Word& low, const Word& a, const Word& b, const Word& c) {
-    if (!ternary < (kA & kB) | (kC & (kA | kB)) > (high, b, a, c)) high = (a & b) | (c & (a ^ b));
-    if (!ternary < kA ^ kB ^ kC > (low, a, b, c)) low = a ^ b ^ c;
+    if (!ternary<((kA & kB) | (kC & (kA | kB)))>(high, b, a, c)) high = (a & b) | (c & (a ^ b));
+    if (!ternary<(kA ^ kB ^ kC)>(low, a, b, c)) low = a ^ b ^ c;
   }
 
  private:

@@ -92,10 +92,6 @@ class Wavefront {
     AnyStrip strip;
   };
 
-  [[nodiscard]] Course course_of(const Segment& text) const {
-    return {text.begin, text.size, job_.pad, job_.is_reversed ? 1U : 0U};
-  }
-
   // Takes the highest strip that can go on, as far as it can.
   bool advance_any() {
     const u32 oldest = oldest_;
@@ -143,7 +139,7 @@ class Wavefront {
     own.first = cursor.word;
     own.first_cost = cursor.cost + kStripRows;
     own.end = words_;
-    slot.strip.begin(codes_, course_of(job_.rows), slot.index * kStripRows);
+    slot.strip.begin(codes_, job_.course_of(job_.rows), slot.index * kStripRows);
     return slot.has_begun = true;
   }
 
@@ -172,7 +168,7 @@ class Wavefront {
       if (written == Handover::kFinished) own.end = std::max(slot.needed_end, above.end);
       const u32 count = std::min(kBlockWords, subtract_to_zero(own.end + kLagWords, word));
       if (count == 0) break;
-      slot.strip.advance(codes_, course_of(job_.columns), word * kCellsPerWord, std::span(block).first(count));
+      slot.strip.advance(codes_, job_.course_of(job_.columns), word * kCellsPerWord, std::span(block).first(count));
       for (u32 at = subtract_to_zero(own.first + kLagWords, word); at < count; ++at)
         job_.edge[word + at - kLagWords] = block[at];
       own.written.store(subtract_to_zero(word + count, kLagWords), std::memory_order_release);

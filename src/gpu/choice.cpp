@@ -45,4 +45,12 @@ int DeviceChoice::ordinal_holding(const void* bytes, std::size_t size) const {
   return ordinal;
 }
 
+std::string DeviceChoice::explain(std::string_view gpu) const {
+  if (is_automatic) return "device: the CPU, and any GPU once that is worth its start";
+  return formatted("device: {}, as asked", ordinals.empty() ? "the CPU" : gpu);
+}
+
+std::string started_to_save(double seconds) { return formatted("one was started, to save about {:.1f} s", seconds); }
+std::string given_up_because(std::string_view why) { return formatted("one would have helped, but {}", why); }
+
 }  // namespace warpmatch::gpu

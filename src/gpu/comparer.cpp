@@ -69,11 +69,8 @@ class GpuComparer final : public Comparer {
     for (Sweep& job : sweeps) {
       const u32 count = divide_up(job.rows.size, kRowsPerWarp);
       job.pad = (count * kRowsPerWarp) - job.rows.size;
-      const auto course = [&](const Segment& text) {
-        return Course{text.begin, text.size, job.pad, job.is_reversed ? 1U : 0U};
-      };
       for (u32 index = 0; index < count; ++index) strips.push_back({static_cast<u32>(tables.size()), index});
-      tables.push_back({course(job.rows), course(job.columns),
+      tables.push_back({job.course_of(job.rows), job.course_of(job.columns),
                         band_within(job.limit, {job.last_diagonal, job.last_diagonal}), words});
       job.edge.resize(divide_up(job.pad + job.columns.size, kCellsPerWord));
       words += job.edge.size();

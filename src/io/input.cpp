@@ -108,7 +108,8 @@ void check_field(io::Input& input) {
     stream.peek(seen + 1);
   }
   const std::string_view head = stream.head();
-  if (io::JsonLines::lack(stream.ended() ? head : head.substr(0, last_line_start(head)), input.field))
+  input.lacks_field = io::JsonLines::lack(stream.ended() ? head : head.substr(0, last_line_start(head)), input.field);
+  if (input.lacks_field)
     input.warnings.push_back(
         formatted("{}: its first lines have no field {}; name a key of the outermost object with --field",
                   input.file->name(), quote(input.field)));

@@ -37,6 +37,7 @@ struct Input {
   InputFormat format = InputFormat::raw;
   Alphabet alphabet = Alphabet::bytes;
   std::string field;
+  bool lacks_field = false;  // In its first lines.
   std::vector<std::string> warnings;
 };
 

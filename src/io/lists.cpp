@@ -4,6 +4,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/characters.hpp"
+#include "base/formatted.hpp"
 
 namespace warpmatch::io {
 
@@ -26,6 +27,12 @@ std::string read_whole(const Input& input, bool is_text, const std::function<voi
 std::string_view take_listed_line(std::string_view& text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   return take_line(text);
+}
+
+void Doubts::operator()(std::size_t line, std::string_view what) {
+  if (!warn_ || std::ranges::count(told_, what) > 0) return;
+  told_.emplace_back(what);
+  warn_(formatted("{}: line {}: {}", input_.file->name(), line, what));
 }
 
 }  // namespace warpmatch::io

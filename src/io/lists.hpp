@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/input.hpp"
 
@@ -14,5 +15,18 @@ std::string read_whole(const Input& input, bool is_text, const std::function<voi
 
 // As `take_line`, and drops the byte-order mark that a file keeps when `cat` has put it after another.
 std::string_view take_listed_line(std::string_view& text);
+
+// Tells of the first line with each kind of doubt.
+class Doubts {
+ public:
+  Doubts(const Input& input, const std::function<void(const std::string&)>& warn) : input_(input), warn_(warn) {}
+
+  void operator()(std::size_t line, std::string_view what);
+
+ private:
+  const Input& input_;
+  const std::function<void(const std::string&)>& warn_;
+  std::vector<std::string> told_;
+};
 
 }  // namespace warpmatch::io

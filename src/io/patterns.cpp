@@ -34,26 +34,9 @@ void check_dna(std::string_view pattern, std::string_view name, const io::Input&
   }
 }
 
-// Tells of the first line with each kind of doubt.
-class Doubts {
- public:
-  Doubts(const io::Input& input, const PatternFileOptions& options) : input_(input), warn_(options.warn) {}
-
-  void operator()(std::size_t line, std::string_view what) {
-    if (!warn_ || std::ranges::count(told_, what) > 0) return;
-    told_.emplace_back(what);
-    warn_(formatted("{}: line {}: {}", input_.file->name(), line, what));
-  }
-
- private:
-  const io::Input& input_;
-  const std::function<void(const std::string&)>& warn_;
-  std::vector<std::string> told_;
-};
-
 void read_lines(std::string_view text, const io::Input& input, const PatternFileOptions& options,
                 PatternList& patterns) {
-  Doubts warn(input, options);
+  io::Doubts warn(input, options.warn);
   for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = options.verbatim ? take_stored_line(text) : io::take_listed_line(text);
     if (options.alphabet == Alphabet::dna) {
@@ -69,7 +52,7 @@ void read_lines(std::string_view text, const io::Input& input, const PatternFile
 }
 
 void read_column(std::string text, const io::Input& input, const PatternFileOptions& options, PatternList& patterns) {
-  Doubts warn(input, options);
+  io::Doubts warn(input, options.warn);
   const bool is_dna = options.alphabet == Alphabet::dna;
   std::pair<std::size_t, std::size_t> shortest{kMaxPatternBytes, 0};  // And its line.
   std::size_t longest = 0;

@@ -45,8 +45,7 @@ class RecordList::Reader final : private Staging {
     }
     if (input.format != InputFormat::jsonl) return read_chunks(*std::make_unique<io::FileSource>(input, Margins{}));
     read_chunks(*io::read_whole_records(input, {budget_}));
-    if (list_.bytes_.empty() && !input.warnings.empty())
-      input.refuse("no line has text in the field " + quote(input.field));
+    if (list_.bytes_.empty() && input.lacks_field) input.refuse("no line has text in the field " + quote(input.field));
   }
 
  private:
@@ -74,7 +73,7 @@ class RecordList::Reader final : private Staging {
 
   void read_lines(io::Input& input) {
     const std::string text = read_all(input, !options_.file.verbatim);
-    require(text.size(), static_cast<std::size_t>(std::ranges::count(text, '\n')));
+    require(text.size(), count_newlines(text));
     list_.bytes_.reserve(text.size());
     for (std::string_view rest = text; !rest.empty();)
       add(options_.file.verbatim ? take_stored_line(rest) : io::take_listed_line(rest));
@@ -88,18 +87,16 @@ class RecordList::Reader final : private Staging {
   void read_cells(io::Input& input) {
     name_ = input.file->name();
     std::string text = read_all(input, true);
-    require(2 * text.size(), static_cast<std::size_t>(std::ranges::count(text, '\n')));
-    bool has_warned = false;
+    require(2 * text.size(), count_newlines(text));
+    io::Doubts doubt(input, options_.warn);
     const auto add_cell = [&](const io::TableRow& row) {
-      if (row.cell.find('\n') != std::string_view::npos && !std::exchange(has_warned, true))
-        warn(formatted("{}: line {}: this cell spans lines; is a quote out of place?", name_, row.line));
+      if (row.cell.find('\n') != std::string_view::npos)
+        doubt(row.line, "this cell spans lines; is a quote out of place?");
       add(row.cell);
       list_.names_ += std::to_string(row.line);
       list_.name_ends_.push_back(list_.names_.size());
     };
-    io::read_table(std::move(text), input, options_.column, add_cell, [&](std::size_t line, std::string_view what) {
-      warn(formatted("{}: line {}: {}", name_, line, what));
-    });
+    io::read_table(std::move(text), input, options_.column, add_cell, std::ref(doubt));
   }
 
   // A chunk's first record goes on from the one before. Records that begin at a header follow one that is no record.

@@ -29,6 +29,9 @@ struct Codes {
 struct Sweep {
   // Of the band, at most.
   [[nodiscard]] u32 width() const { return limit < columns.size ? limit : columns.size; }
+  [[nodiscard]] Course course_of(const Segment& text) const {
+    return {text.begin, text.size, pad, is_reversed ? 1U : 0U};
+  }
 
   Segment rows;
   Segment columns;

@@ -18,9 +18,7 @@ SearchOptions checked(SearchOptions options) {
   if (options.metric == Metric::indel) fail(ErrorKind::request, "a search takes the metric edit or hamming, not indel");
   if (options.max_errors > kMaxErrors)
     fail(ErrorKind::request, "-k {} is above the limit of {}", options.max_errors, kMaxErrors);
-  if (options.resources.threads > kMaxThreads) {
-    fail(ErrorKind::request, "{} threads are above the limit of {}", options.resources.threads, kMaxThreads);
-  }
+  check_threads(options.resources.threads);
   const auto [from, to] = options.window;
   if (reach_from_end(options.window) > kMaxWindowFromEnd)
     fail(ErrorKind::request, "a window's negative bound is beyond the limit of -{}", kMaxWindowFromEnd);

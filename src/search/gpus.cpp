@@ -10,7 +10,7 @@
 namespace warpmatch {
 
 Gpus::Gpus(const Plan& plan) : plan_(plan), choice_(plan.options.resources) {
-  if (is_automatic()) decision_ = "none was started, since the CPU needed less time than starting one takes";
+  if (is_automatic()) decision_ = gpu::kNoneStarted;
   if (choice_.ordinals.empty()) return;
   user_.set();
   for (const int ordinal : choice_.ordinals) working_.push_back(&program_on(ordinal));
@@ -44,7 +44,7 @@ void Gpus::consider_starting(double saved, double expected) {
 }
 
 void Gpus::start_in_background(double saving) {
-  decision_ = formatted("one was started, to save about {:.1f} s", saving);
+  decision_ = gpu::started_to_save(saving);
   user_.set();
   is_starting_ = true;
   const bool has_thread = starter_.spawn([this] {
@@ -64,7 +64,7 @@ void Gpus::start_in_background(double saving) {
 void Gpus::give_up(std::string_view why) {
   is_working_ = false;
   const std::lock_guard lock(decision_mutex_);
-  decision_ = formatted("one would have helped, but {}", why);
+  decision_ = gpu::given_up_because(why);
 }
 
 std::string Gpus::decision() const {

@@ -21,6 +21,7 @@ class Gpus {
   // GPUs that are asked for by name are started here.
   explicit Gpus(const Plan& plan);
 
+  [[nodiscard]] const gpu::DeviceChoice& choice() const { return choice_; }
   [[nodiscard]] bool is_automatic() const { return choice_.is_automatic; }
   [[nodiscard]] bool is_starting() const { return is_starting_ && !user_.is_inherited(); }
   // The program for a worker's lane, or null for the CPU.

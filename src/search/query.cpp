@@ -29,8 +29,7 @@ std::string PreparedQuery::explain() const {
   const gpu::Program* program = gpus.program_for(0);
   text += formatted("threads: up to {}, with {}\n", sizes.workers(plan, Detail::count), name_of(active_isa()));
   text += formatted("chunks: {} bytes on the CPU, {} on a GPU\n", sizes.cpu_chunk, sizes.gpu_chunk);
-  if (gpus.is_automatic()) return text + "device: the CPU, and any GPU once that is worth its start\n";
-  return text + formatted("device: {}, as asked\n", program != nullptr ? program->device().description() : "the CPU");
+  return text + gpus.choice().explain(program != nullptr ? program->device().description() : "") + '\n';
 }
 
 Usage PreparedQuery::usage() const {

@@ -45,7 +45,7 @@ WM_INLINE void tables(const TablesJob& job) {
       for (u32 at = 0; at < pair.first.size; ++at)
         cost += symbol(pair.first.begin + at) != symbol(pair.second.begin + at) ? 1 : 0;
     } else {
-      cost = fill_table < kMetric == kIndel, kPlanes > (job.codes, pair);
+      cost = fill_table<(kMetric == kIndel), kPlanes>(job.codes, pair);
     }
     job.costs[index] = cost;
   }
