@@ -36,10 +36,18 @@ void run_find(std::span<char*> arguments) {
   FindRequest request = parse_find(arguments);
   if (request.wanted == Wanted::rows) request.input.output = output_file();
   int status = kExitSuccess;
+  std::optional<Sample> sample;
+  Share share;
+  if (request.shard) {
+    share = share_of(*request.shard, request.paths, true);
+    sample = sample_of_all(std::exchange(request.paths, share.paths), request.input);
+    for (ByteRange& range : share.ranges) range.counts_earlier_lines = request.wanted == Wanted::rows;
+  }
   std::optional<ProgressBar> bar;
   if (request.progress && can_show_status()) bar.emplace(request.paths);
 
   Files files = Files::at(request.paths, request.input);
+  if (request.shard) files.range_of = [&](std::uint64_t file) { return share.ranges[file]; };
   bool is_open = false;
   files.finished = [&](const FileResult& result) {
     if (bar) bar->end_file();
@@ -50,7 +58,7 @@ void run_find(std::span<char*> arguments) {
     return true;
   };
   std::optional<File> first;
-  const std::optional<Sample> sample = open_first(files, first);
+  if (!sample) sample = open_first(files, first);
   if (!sample) leave(status);
   const Searcher searcher = make_searcher(request, *sample);
   files.opened = [&, may_miss_line_ends = searcher.patterns().is_binary()](const File& file) mutable {

@@ -57,7 +57,7 @@ Command find_command(FindRequest& request) {
            "warpmatch find -i -k 1 language notes.txt"},
           {pattern_options(request, "pattern", "auto (default), lines, fasta, table, hex or snort"),
            {"What counts as a hit", joined(matching_options(request), hit_options(request.search))},
-           {"Input", {format_option(request), field_option(request)}},
+           {"Input", {format_option(request), field_option(request), shard_option(request)}},
            {"Output", joined(row_options(request), joined(colour_options(request), reporting_options(request)))},
            resource_options(request),
            help_options('h', [&] { return find_command(request); })}};

@@ -37,6 +37,14 @@ void warn_of_short_patterns(const GrepRequest& request, const PatternList& patte
   }
 }
 
+// A folder's order may differ from machine to machine, and all shards must see the same.
+std::vector<std::string> all_paths(PathWalker& walker, const WalkRules& rules) {
+  std::vector<std::string> paths;
+  while (std::optional<std::string> path = walker.next()) paths.push_back(std::move(*path));
+  if (rules.folders == Folders::entered) std::ranges::sort(paths);
+  return paths;
+}
+
 // What is printed after each file, and the exit status.
 class Verdicts {
  public:
@@ -100,7 +108,13 @@ void run_grep(std::span<char*> arguments) {
 
   std::optional<File> first;
   const bool needs_sample = request.input.format != InputFormat::lines && request.input.format != InputFormat::jsonl;
-  const std::optional<Sample> sample = needs_sample ? open_first(files, first) : Sample{request.input.format};
+  std::optional<Sample> sample = needs_sample ? std::nullopt : std::optional(Sample{request.input.format});
+  if (request.shard) {
+    std::vector<std::string> paths = all_paths(walker, request.walk);
+    files.next_path = Files::at(share_of(*request.shard, paths, false).paths).next_path;
+    if (!sample) sample = sample_of_all(std::move(paths), request.input);
+  }
+  if (!sample) sample = open_first(files, first);
   if (!sample) leave(verdicts.status());
   options.format = files.options.format = sample->format;
   PatternList patterns = prepare_search(request, *sample, add_each_line);

@@ -45,6 +45,7 @@ OptionGroup reading_options(GrepRequest& request) {
             chooses(request.format,
                     {{"auto", automatic}, {"lines", lines}, {"fasta", fasta}, {"fastq", fastq}, {"jsonl", jsonl}})},
            field_option(request),
+           shard_option(request),
            {'z', "null-data", "", "a NUL ends each line", sets(grep.nul_ends_lines)},
            {'a', "text", "", "take binary files for text", sets(grep.binary_files, as_text)},
            {0, "binary-files", "TYPE", "binary (default), text, or without-match, which -I is short for",

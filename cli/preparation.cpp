@@ -39,6 +39,13 @@ std::optional<Sample> open_first(Files& files, std::optional<File>& first) {
   return sample;
 }
 
+Sample sample_of_all(std::vector<std::string> paths, const FileOptions& options) {
+  Files files = Files::at(std::move(paths), options);
+  files.finished = [](const FileResult&) { return true; };
+  std::optional<File> first;
+  return open_first(files, first).value_or(Sample{.is_empty = true});
+}
+
 PatternList prepare_search(SearchRequest& request, const Sample& sample,
                            const std::function<void(PatternList&, std::string_view)>& add) {
   SearchOptions& options = request.search;

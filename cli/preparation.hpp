@@ -19,6 +19,9 @@ struct Sample {
 // alphabet for the others. Those before it are finished here. Nothing, if none can be read.
 std::optional<Sample> open_first(Files& files, std::optional<File>& first);
 
+// Likewise for a shard, which must choose what all the others do. It reports nothing, and keeps no file open.
+Sample sample_of_all(std::vector<std::string> paths, const FileOptions& options);
+
 // Reads the patterns, and settles the alphabet and case. `add` takes one that is on the command line.
 PatternList prepare_search(SearchRequest& request, const Sample& sample,
                            const std::function<void(PatternList&, std::string_view)>& add);

@@ -66,6 +66,11 @@ Option field_option(SearchRequest& request) {
           }};
 }
 
+Option shard_option(SearchRequest& request) {
+  return {0, "shard", "I/N", "search only the Ith of N shares of the files, from 1; for job arrays",
+          [&](const Argument& value) { request.shard = parse_shard(value); }};
+}
+
 std::vector<Option> colour_options(SearchRequest& request) {
   using enum When;
   Effect colour = chooses(request.colour, {{"auto", on_a_terminal},

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "options.hpp"
+#include "shard.hpp"
 #include "terminal.hpp"
 #include "warpmatch/warpmatch.hpp"
 
@@ -23,6 +24,7 @@ struct SearchRequest {
   std::vector<PatternSource> patterns;
   PatternFileOptions pattern_files;
   std::vector<std::string> paths;
+  std::optional<Shard> shard;
   FileOptions input;
   std::optional<Alphabet> alphabet;  // Unset: told from the first file.
   SearchOptions search;
@@ -38,6 +40,7 @@ std::vector<Option> matching_options(SearchRequest& request);
 Option alphabet_option(SearchRequest& request);
 Option format_option(SearchRequest& request);
 Option field_option(SearchRequest& request);
+Option shard_option(SearchRequest& request);
 std::vector<Option> colour_options(SearchRequest& request);
 // --explain and --stats.
 std::vector<Option> reporting_options(SearchRequest& request);

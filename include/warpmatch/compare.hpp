@@ -18,7 +18,7 @@ namespace warpmatch {
 
 /// Fewer than 2^32 strings, each of fewer than 2^30 symbols. Those in a GPU's memory are compared on that GPU, but pass
 /// through the host, which sorts and numbers their symbols.
-using Strings = std::variant<Column, DeviceText>;
+using Strings = std::variant<Column, Scattered, DeviceText>;
 
 /// What a comparison did.
 struct CompareReport {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "warpmatch/options.hpp"
+
 namespace warpmatch {
 
 struct DeviceInfo {
@@ -15,6 +17,9 @@ struct DeviceInfo {
 
 /// The CPU, then each GPU. This starts CUDA where there is a driver.
 [[nodiscard]] std::vector<DeviceInfo> list_devices();
+
+/// The same, with what 0 threads and 0 bytes of memory come to in this process.
+[[nodiscard]] Resources with_defaults(Resources resources);
 
 [[nodiscard]] std::string_view version();
 

@@ -61,6 +61,10 @@ class Searcher {
   [[nodiscard]] std::uint64_t count(Text text, const Observer& observer = {}) const;
   /// The hits of each pattern and cost, at `pattern * (max_errors + 1) + cost`.
   [[nodiscard]] std::vector<std::uint64_t> count_by_pattern(Text text, const Observer& observer = {}) const;
+  /// The hits of each record. It takes no `Files`, nor does `contains`.
+  [[nodiscard]] std::vector<std::uint64_t> count_by_record(Text text, const Observer& observer = {}) const;
+  /// For each record, 1 if it has a hit and else 0. The search of a single string ends at its first.
+  [[nodiscard]] std::vector<std::uint8_t> contains(Text text, const Observer& observer = {}) const;
   /// Hands over the hits in batches, in memory that does not grow with the text or the hits.
   void find(Text text, const std::function<bool(std::span<const Match>)>& sink, const Observer& observer = {}) const;
   /// Hands over the hits as whole rows, without a header. They are formatted on all threads.

@@ -26,6 +26,14 @@ struct Column {
   std::span<const std::int64_t> offsets;
 };
 
+/// Strings that may lie anywhere, as those of a vector or of Arrow's views do. A search reads them in place where they
+/// are side by side, and otherwise gathers them a chunk at a time.
+struct Scattered {
+  std::uint64_t count = 0;
+  /// Fills `strings` with those from `first` on. Many threads call it at once, and for each string several times.
+  std::function<void(std::uint64_t first, std::span<std::string_view> strings)> get{};
+};
+
 /// Text in a GPU's memory, which that GPU searches where it lies. It needs no alignment or padding.
 struct DeviceText {
   const void* bytes = nullptr;
@@ -35,6 +43,8 @@ struct DeviceText {
   std::uint64_t records = 0;
   /// The search begins when the work queued on this `CUstream` or `cudaStream_t` is done.
   void* stream = nullptr;
+  /// In place of `offsets`, for those of 32 bits.
+  const std::int32_t* narrow_offsets = nullptr;
 };
 
 enum class InputFormat : std::uint8_t {
@@ -83,6 +93,9 @@ class File {
   /// What the first bytes suggest: `dna` for nucleotides, `bytes` for other sequences, captures and raw input, else
   /// `utf8`.
   [[nodiscard]] Alphabet alphabet() const;
+  /// Whether a `ByteRange` can take a part of it: it is a regular file, not compressed, not in UTF-16, not a capture,
+  /// and if FASTQ not wrapped.
+  [[nodiscard]] bool is_divisible() const;
   /// Why it may not be read as was meant, for people to read.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
@@ -91,10 +104,21 @@ class File {
   std::unique_ptr<io::Input> input_;
 };
 
+/// The records of a file that begin in `[from, to)`; of a raw file, the hits that end in `(from, to]`. Ranges that
+/// cover a file have each of its hits once. A file that is not divisible, or is raw under `Report::best` or an
+/// `Observer::record`, belongs whole to the range that holds its first byte.
+struct ByteRange {
+  std::uint64_t from = 0;
+  std::uint64_t to = UINT64_MAX;
+  /// Reads the lines before it, so that its own keep their numbers. Otherwise records count from the range's first.
+  bool counts_earlier_lines = false;
+};
+
 /// What became of one of `Files`. It lasts until the callback returns.
 struct FileResult {
   std::string_view path;
   std::uint64_t count = 0;       ///< Of its hits, or of the records that a `Grep` selected.
+  std::uint64_t records = 0;     ///< That a `Searcher` has numbered.
   bool is_binary = false;        ///< To a `Grep`, which then prints no more of it.
   const Error* error = nullptr;  ///< Why it was not read to its end. `count` and `count_by_pattern` then leave it out.
 };
@@ -115,6 +139,8 @@ struct Files {
   /// stop the search. Without it, the first file's error comes out of the search.
   std::function<void(const File&)> opened{};
   std::function<bool(const FileResult&)> finished{};
+  /// For a `Searcher`: the part to search of each file, counted from 0. Many threads call it at once. Unset: all.
+  std::function<ByteRange(std::uint64_t file)> range_of{};
 };
 
 /// A reference to any kind of text, for use as an argument. A string is one record.
@@ -125,6 +151,7 @@ class Text {
   Text(const std::string& text) : value_(std::string_view(text)) {}
   Text(const char* text) : value_(std::string_view(text)) {}
   Text(Column column) : value_(column) {}
+  Text(const Scattered& strings) : value_(&strings) {}
   Text(DeviceText text) : value_(text) {}
   Text(File& file) : value_(&file) {}
   Text(File&& file) : value_(&file) {}
@@ -133,7 +160,7 @@ class Text {
 
  private:
   friend class Searcher;
-  std::variant<std::string_view, Column, DeviceText, File*, const Files*> value_;
+  std::variant<std::string_view, Column, const Scattered*, DeviceText, File*, const Files*> value_;
 };
 
 }  // namespace warpmatch

@@ -10,4 +10,5 @@
 #include "warpmatch/patterns.hpp"
 #include "warpmatch/records.hpp"
 #include "warpmatch/searcher.hpp"
+#include "warpmatch/stop.hpp"
 #include "warpmatch/text.hpp"

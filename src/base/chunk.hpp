@@ -45,6 +45,7 @@ struct Chunk {
   std::uint64_t sequence = 0;  // Its place among the chunks of a text.
   bool last = false;
   std::size_t input_bytes = 0;  // That it was made from.
+  std::uint64_t records = 0;    // Of a file, up to the chunk's end.
   Layout layout = Layout::single;
   std::exception_ptr damage;  // Of the input after this chunk. It ends the search, once the chunk's hits are out.
 
@@ -110,7 +111,7 @@ class ChunkSource {
   // Makes the next chunk, from about `bytes` of input; false after the last, and even an empty text has that one.
   // Many threads may call it at once.
   // After an input error `chunk.sequence` says where it belongs, and no later chunk is made.
-  // If `staging` throws, nothing has been taken.
+  // If `staging` throws, either nothing has been taken or that is such an error.
   virtual bool next(Chunk& chunk, std::size_t bytes, Staging& staging) = 0;
   // Bytes of input not yet taken, where that is known or can be estimated.
   [[nodiscard]] virtual std::optional<std::uint64_t> remaining() const = 0;

@@ -13,18 +13,23 @@ void check_offsets(std::span<const std::int64_t> offsets, std::size_t bytes) {
     fail(ErrorKind::request, "record offsets must lie between 0 and the text's {} bytes, and never decrease", bytes);
 }
 
-MemorySource::MemorySource(std::string_view bytes, Margins margins)
-    : bytes_(bytes), margins_(margins), end_(bytes.size()) {}
-
 MemorySource::MemorySource(std::string_view bytes, std::span<const std::int64_t> offsets, Margins margins)
-    : bytes_(bytes), offsets_(offsets), margins_(margins), layout_(Layout::numbered) {
-  if (offsets.empty()) return;
+    : CutSource(offsets.empty() ? 0 : static_cast<std::size_t>(offsets.front()),
+                offsets.empty() ? 0 : static_cast<std::size_t>(offsets.back()), margins),
+      bytes_(bytes),
+      offsets_(offsets),
+      layout_(Layout::numbered) {
   check_offsets(offsets, bytes.size());
-  begin_ = taken_ = static_cast<std::size_t>(offsets.front());
-  end_ = static_cast<std::size_t>(offsets.back());
 }
 
-bool MemorySource::next(Chunk& chunk, std::size_t bytes, Staging& /*staging*/) {
+void MemorySource::fill(Chunk& chunk, std::size_t first, std::size_t last, Staging& /*staging*/) const {
+  chunk.layout = layout_;
+  chunk.text = bytes_.substr(first, last - first);
+  chunk.first_record = 0;
+  chunk.starts = offsets_;
+}
+
+bool CutSource::next(Chunk& chunk, std::size_t bytes, Staging& staging) {
   std::unique_lock lock(mutex_);
   if (is_over_) return false;
   const std::size_t from = taken_;
@@ -35,22 +40,20 @@ bool MemorySource::next(Chunk& chunk, std::size_t bytes, Staging& /*staging*/) {
 
   const std::size_t first = std::max(begin_, subtract_to_zero(from, margins_.lead));
   chunk.input_bytes = to - from;
-  chunk.layout = layout_;
-  chunk.text = bytes_.substr(first, std::min(end_, to + margins_.trail) - first);
+  chunk.records = 0;
   chunk.from = static_cast<std::uint32_t>(from - first);
   chunk.to = static_cast<std::uint32_t>(to - first);
-  chunk.first_record = 0;
-  chunk.starts = offsets_;
   chunk.origin = static_cast<std::int64_t>(first);
+  fill(chunk, first, std::min(end_, to + margins_.trail), staging);
   return true;
 }
 
-std::optional<std::uint64_t> MemorySource::remaining() const {
+std::optional<std::uint64_t> CutSource::remaining() const {
   const std::lock_guard lock(mutex_);
   return end_ - taken_;
 }
 
-void MemorySource::cancel() {
+void CutSource::cancel() {
   const std::lock_guard lock(mutex_);
   taken_ = end_;
   is_over_ = true;

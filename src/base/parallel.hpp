@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <exception>
 
+#include "base/stop.hpp"
 #include "base/tasks.hpp"
 
 namespace warpmatch {
@@ -17,9 +18,13 @@ void for_each_part(std::size_t parts, unsigned threads, Body body) {
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> has_failed = false;
   std::exception_ptr error;
-  const auto work = [&] {
+  const auto work = [&, token = current_stop_token()] {
+    const StopScope scope(token);
     try {
-      for (std::size_t part = 0; !has_failed && (part = next++) < parts;) body(part);
+      for (std::size_t part = 0; !has_failed && (part = next++) < parts;) {
+        stop_if_asked();
+        body(part);
+      }
     } catch (...) {
       if (!has_failed.exchange(true)) error = std::current_exception();
     }

@@ -6,9 +6,11 @@
 
 #include "base/isa.hpp"
 #include "base/limits.hpp"
-#include "base/memory_source.hpp"
+#include "base/scattered_source.hpp"
+#include "base/stop.hpp"
 #include "cpu/comparer.hpp"
 #include "gpu/comparer.hpp"
+#include "gpu/offsets.hpp"
 #include "gpu/runtime.hpp"
 #include "plan/tuning.hpp"
 
@@ -63,7 +65,7 @@ Comparison::Comparison(const Strings& left, const Strings* right, const CompareO
 gpu::Device& Comparison::stay_on_holder(const void* bytes, std::size_t size) {
   const int ordinal = choice_.ordinal_holding(bytes, size);
   if (std::exchange(is_resident_, true) && choice_.ordinals.front() != ordinal)
-    fail(ErrorKind::request, "the strings, their offsets and the matrix are on different GPUs");
+    fail(ErrorKind::request, "the lists and the matrix are on different GPUs");
   choice_.is_automatic = false;
   choice_.ordinals = {ordinal};
   decision_.clear();
@@ -71,30 +73,40 @@ gpu::Device& Comparison::stay_on_holder(const void* bytes, std::size_t size) {
 }
 
 Column Comparison::on_host(const Strings& strings, Fetched& fetched) {
-  Column column;
-  if (const auto* text = std::get_if<DeviceText>(&strings)) {
-    check_count(text->records);
-    const std::size_t offset_bytes = (text->records + 1) * sizeof(std::int64_t);
-    budget.require(text->size + offset_bytes, "comparing these strings");
-    const auto read = [&](void* target, const void* source, std::size_t size) {
-      gpu::Device& device = stay_on_holder(source, size);
-      device.wait_for(text->stream);
-      device.read(target, source, size);
-    };
-    fetched.bytes.resize(text->size);
-    if (text->size > 0) read(fetched.bytes.data(), text->bytes, text->size);
-    fetched.offsets = {0, static_cast<std::int64_t>(text->size)};
-    if (text->offsets != nullptr) {
-      fetched.offsets.resize(text->records + 1);
-      read(fetched.offsets.data(), text->offsets, offset_bytes);
-    }
-    column = {{fetched.bytes.data(), fetched.bytes.size()}, fetched.offsets};
-  } else {
-    column = std::get<Column>(strings);
-    check_count(subtract_to_zero(column.offsets.size(), 1));
+  if (const auto* column = std::get_if<Column>(&strings)) {
+    check_count(subtract_to_zero(column->offsets.size(), 1));
+    check_offsets(column->offsets, column->bytes.size());
+    return *column;
   }
-  check_offsets(column.offsets, column.bytes.size());
-  return column;
+  const auto* text = std::get_if<DeviceText>(&strings);
+  text != nullptr ? fetch(*text, fetched) : gather(std::get<Scattered>(strings), fetched);
+  check_offsets(fetched.offsets, fetched.bytes.size());
+  return {{fetched.bytes.data(), fetched.bytes.size()}, fetched.offsets};
+}
+
+void Comparison::fetch(const DeviceText& text, Fetched& fetched) {
+  check_count(text.records);
+  budget.require(text.size, "comparing these strings");
+  fetched.offsets = gpu::fetch_offsets(text, choice_, budget);
+  if (text.size == 0) return;
+  gpu::Device& device = stay_on_holder(text.bytes, text.size);
+  device.wait_for(text.stream);
+  fetched.bytes.resize(text.size);
+  device.read(fetched.bytes.data(), text.bytes, text.size);
+}
+
+void Comparison::gather(const Scattered& strings, Fetched& fetched) const {
+  check_count(strings.count);
+  const ScatteredIndex index(strings, threads);
+  budget.require(index.bytes() + (strings.count * sizeof(std::int64_t)), "comparing these strings");
+  fetched.bytes.resize(index.bytes());
+  fetched.offsets.resize(strings.count + 1);
+  index.walk_from(0, [&](std::uint64_t number, std::uint64_t place, std::string_view string) {
+    if (place + string.size() > index.bytes()) fail(ErrorKind::request, "the strings changed while they were read");
+    fetched.offsets[number + 1] =
+        static_cast<std::int64_t>(place + string.copy(fetched.bytes.data() + place, string.size()));
+    return true;
+  });
 }
 
 void Comparison::start(int ordinal) {
@@ -137,6 +149,7 @@ bool Comparison::prefers_gpu(Estimate estimate) {
 }
 
 void Comparison::run(bool on_gpu, u64 symbols, const std::function<void(Comparer&)>& work, unsigned slot) {
+  stop_if_asked();
   on_gpu = on_gpu && !gpus_.empty();
   const double began = now();
   try {

@@ -62,13 +62,15 @@ class Comparison {
     std::unique_ptr<Comparer> comparer;
   };
 
-  // Holds what has been fetched from a GPU.
+  // Holds what has been fetched from a GPU, or gathered.
   struct Fetched {
     HugeVector<char> bytes;
     std::vector<std::int64_t> offsets;
   };
 
   Column on_host(const Strings& strings, Fetched& fetched);
+  void fetch(const DeviceText& text, Fetched& fetched);
+  void gather(const Scattered& strings, Fetched& fetched) const;
   gpu::Device& stay_on_holder(const void* bytes, std::size_t size);
   void start(int ordinal);
   void give_up(std::string_view why);

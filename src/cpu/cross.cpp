@@ -42,6 +42,7 @@ class Crosser {
   void run() {
     const Route route = route_for(share_.left, share_.bundles, job_, kIndel);
     for (u32 step = share_.part; step < route.steps() && share_.found <= job_.capacity; step += share_.parts) {
+      stop_if_asked();
       const std::size_t before = share_.links.size();
       const u32 index = route.at(step);
       share_.bundles[index].longest <= kLongestForFewBits ? visit<kFewBits>(index) : visit<kManyBits>(index);
@@ -55,6 +56,7 @@ class Crosser {
   static constexpr u32 kFewBits = 7;
   static constexpr u32 kLongestForFewBits = 60;
   static constexpr u32 kManyBits = 16;
+  static constexpr u32 kLargeTable = 4096;  // In cells.
 
   [[nodiscard]] u32 limit_of(u32 one, u32 other) const { return job_.limits[ratio_length(kIndel, one, other)]; }
 
@@ -84,6 +86,7 @@ class Crosser {
         table_.build(members_);
         for (u32 member = 0; member < members_.size(); ++member) set_bit(all, member);
       }
+      if (left.size * bundle.longest > kLargeTable) stop_if_asked();
       RowSum<Slice, kBits> sum;
       const i64 offset = table_.walk(left, limit, sum);
       Slice kept = all;

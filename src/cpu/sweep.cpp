@@ -73,6 +73,7 @@ class Wavefront {
     try {
       for (unsigned tries = 0; oldest_ < strips_ && !is_over_;) {
         tries = advance_any() ? 0 : tries + 1;
+        if (tries == 0) stop_if_asked();
         tries < kSpins ? hwy::Pause() : std::this_thread::yield();
       }
     } catch (...) {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/isa.hpp"
+#include "base/stop.hpp"
 #include "cpu/comparer.hpp"
 #include "plan/compare_tuning.hpp"
 
@@ -79,6 +80,7 @@ u32 common_prefix(const u8* one, const u8* other, u32 most, u32 shift) {
 }
 
 Reach Wavefronts::follow(const Codes& codes, const Attempt& attempt, bool keeps_all) {
+  constexpr u32 kFrontsPerCheck = 256;
   const Pair& pair = attempt.pair;
   const auto advance = WM_DISPATCH(advance_any_front);
   const std::size_t half = std::min(attempt.most, pair.limit) + kMargin;
@@ -100,6 +102,7 @@ Reach Wavefronts::follow(const Codes& codes, const Attempt& attempt, bool keeps_
     const bool is_in_repeats = cost >= attempt.least && matched / tuning::kMostMatchedPerRow > pair.first.size;
     if (is_in_repeats || !attempt.goes_beyond(cost, static_cast<u32>(furthest)))
       return {cost, static_cast<u32>(furthest)};
+    if (cost % kFrontsPerCheck == kFrontsPerCheck - 1) stop_if_asked();
     front = front_of(pair, cost + 1);
     furthest = advance(codes, pair, front, rows, rows_at(cost + 1), matched);
   }

@@ -1,8 +1,10 @@
 // NVRTC, opened on first use.
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <vector>
 
 #include "base/fail.hpp"
@@ -133,12 +135,40 @@ class Nvrtc final : public Compiler {
   std::vector<int> architectures_;
 };
 
+// Where NVIDIA's wheels put it, seen from the Python module, or from the command that was installed with it.
+std::vector<std::string> folders_of_wheels() {
+  namespace fs = std::filesystem;
+  Dl_info info{};
+  link_map* map = nullptr;
+  if (dladdr1(reinterpret_cast<void*>(&load_nvrtc), &info, reinterpret_cast<void**>(&map), RTLD_DL_LINKMAP) == 0)
+    return {};
+  std::error_code error;
+  const fs::path above =
+      fs::canonical(*map->l_name != 0 ? map->l_name : "/proc/self/exe", error).parent_path().parent_path();
+  if (error) return {};
+  std::vector<fs::path> sites{above};
+  for (const fs::path& python : fs::directory_iterator(above / "lib", error)) {
+    if (python.filename().string().starts_with("python3"))
+      sites.insert(sites.end(), {python / "site-packages", python / "dist-packages"});
+  }
+  std::vector<std::string> folders;
+  for (const fs::path& site : sites) {
+    // A folder such as /tmp, which anyone may add to, must not supply code.
+    if ((fs::status(site, error).permissions() & fs::perms::others_write) != fs::perms::none) continue;
+    for (const fs::path& package : fs::directory_iterator(site / "nvidia", error)) {
+      if (package.filename().string().starts_with("cu")) folders.push_back(package / "lib/");
+    }
+  }
+  return folders;
+}
+
 // A driver loads the code of any NVRTC of its own major version or an older one.
 std::vector<std::string> candidates(int driver_major) {
   std::vector<std::string> folders{""};
   for (const std::string_view root : {environment("CUDA_HOME"), environment("CUDA_PATH"), {"/usr/local/cuda"}}) {
     if (!root.empty()) folders.push_back(std::string(root) + "/lib64/");
   }
+  std::ranges::move(folders_of_wheels(), std::back_inserter(folders));
   std::vector<std::string> paths;
   for (int major = driver_major; major >= kOldestMajor; --major) {
     for (const std::string& folder : folders) paths.push_back(formatted("{}libnvrtc.so.{}", folder, major));
@@ -161,7 +191,8 @@ std::unique_ptr<Compiler> load_nvrtc(int driver_version) {
     if (void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL)) return std::make_unique<Nvrtc>(library);
   }
   fail(ErrorKind::device,
-       "CUDA's run-time compiler, libnvrtc.so.{}, was not found; install it, or put its path in WARPMATCH_NVRTC",
+       "CUDA's run-time compiler, libnvrtc.so.{}, was not found; install the CUDA toolkit or the Python extra "
+       "warpmatch[cuda], or put its path in WARPMATCH_NVRTC",
        driver_major);
 }
 

@@ -63,10 +63,11 @@ Grep::Grep(PatternList patterns, const GrepOptions& options) {
 }
 
 std::uint64_t Grep::run(const Files& files, const std::function<bool(std::string_view)>& sink) const {
+  if (files.range_of) fail(ErrorKind::request, "a Grep takes whole files, not ranges");
   PreparedQuery& query = impl_->query;
   FileOptions options = files.options;
   if (options.format == InputFormat::automatic) options.format = impl_->rules.options.format;
-  Readings readings(files, std::move(options), [this](File& file) { return impl_->source_of(file); });
+  Readings readings(files, std::move(options), [this](File& file, std::uint64_t) { return impl_->source_of(file); });
   grep::GrepOutput output(impl_->rules, query.plan.budget, sink);
   const auto work = [this](Pipeline& pipeline, unsigned index) { grep::Sieve(pipeline, index, impl_->rules).run(); };
   query.run({query.plan, query.sizes, query.gpus, readings, output, {}, work});

@@ -22,7 +22,11 @@ bool has_starts(Layout layout) { return layout == Layout::named || layout == Lay
 }  // namespace
 
 FileSource::FileSource(Input& input, Margins margins)
-    : PieceSource(input, margins.lead + margins.trail), parser_(make_parser(input)), margins_(margins) {
+    : PieceSource(input, margins.lead + margins.trail),
+      parser_(make_parser(input)),
+      margins_(margins),
+      unowned_(input.cut.trail),
+      tail_{input.cut.lead, input.cut.lead.size(), input.cut.lead_offset, input.cut.earlier_lines, {}} {
   // These records begin at a header, so what comes before the first is an empty record -1.
   if (has_starts(parser_->layout())) --tail_.record;
 }
@@ -40,7 +44,7 @@ void FileSource::stitch(const Piece& piece, const Parsed& parsed, Chunk& chunk) 
   const bool begins_records = parsed.records_begun > 0;
   const std::size_t open_begin = begins_records ? carried + parsed.last_begin : 0;
   const std::size_t to =
-      chunk.last ? text.size() : std::max({open_begin, subtract_to_zero(text.size(), margins_.trail), tail_.owned});
+      std::max({open_begin, subtract_to_zero(text.size(), chunk.last ? unowned_ : margins_.trail), tail_.owned});
 
   chunk.text = text;
   chunk.from = static_cast<std::uint32_t>(tail_.owned);
@@ -65,6 +69,8 @@ void FileSource::stitch(const Piece& piece, const Parsed& parsed, Chunk& chunk) 
   tail_.owned = to - kept_from;
   tail_.offset = (begins_records ? 0 : tail_.offset) + (kept_from - open_begin);
   tail_.record += parsed.records_begun;
+  const bool is_after_line_end = chunk.layout == Layout::lines && tail_.offset + tail_.text.size() == 0;
+  chunk.records = tail_.record + (is_after_line_end ? 0 : 1);
 }
 
 }  // namespace warpmatch::io

@@ -30,6 +30,7 @@ class FileSource final : public PieceSource {
 
   const std::unique_ptr<Parser> parser_;
   const Margins margins_;
+  const std::size_t unowned_;  // At the end of the last chunk.
   Tail tail_;
 };
 

@@ -10,6 +10,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/fail.hpp"
+#include "base/stop.hpp"
 
 namespace warpmatch::io {
 namespace {
@@ -48,6 +49,12 @@ void FileStream::leave_at(std::uint64_t offset) const {
   if (is_read_at_offsets_) lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET);
 }
 
+void FileStream::narrow(std::uint64_t from, std::uint64_t to) {
+  position_ = from;
+  size_ = to;
+  is_claimed_ = true;
+}
+
 void FileStream::close() {
   if (!is_standard_input_) file_.close();
 }
@@ -59,6 +66,7 @@ bool FileStream::can_be_read_early(const std::string& path) {
 
 std::size_t FileStream::read(std::span<char> out) {
   while (!cancelled_) {
+    stop_if_asked();
     if (!wait_for_input(kCancelCheckMilliseconds)) continue;
     const ssize_t size = is_read_at_offsets_ ? pread(file_.get(), out.data(), out.size(), static_cast<off_t>(position_))
                                              : ::read(file_.get(), out.data(), out.size());
@@ -78,7 +86,7 @@ Claim FileStream::claim(std::span<char> out) {
   out = out.first(std::min<std::uint64_t>(out.size(), left));
   const std::uint64_t offset = std::exchange(position_, position_ + out.size());
   return {out.size(), out.size() == left,
-          [this, offset, out](std::span<char>& unfilled) { read_at(offset, unfilled = out); }};
+          [this, offset, out](std::span<char>& unfilled) { fill_from(offset, unfilled = out); }};
 }
 
 bool FileStream::is_ready() const { return wait_for_input(kSlowPipeMilliseconds); }
@@ -88,7 +96,7 @@ std::optional<std::uint64_t> FileStream::remaining() const {
   return size_ && *size_ >= position_ ? std::optional(*size_ - position_) : std::nullopt;
 }
 
-void FileStream::read_at(std::uint64_t offset, std::span<char>& out) const {
+void FileStream::fill_from(std::uint64_t offset, std::span<char>& out) const {
   while (!out.empty()) {
     const ssize_t size = pread(file_.get(), out.data(), out.size(), static_cast<off_t>(offset));
     if (size == 0) fail_as_shrunk();

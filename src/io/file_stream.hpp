@@ -30,6 +30,10 @@ class FileStream final : public ByteStream {
   [[nodiscard]] std::uint64_t position() const { return position_; }
   [[nodiscard]] FileIdentity identity() const { return identity_; }
   [[nodiscard]] int descriptor() const { return file_.get(); }
+  // These are for a regular file. After `narrow`, only those bytes are left to claim.
+  void read_at(std::uint64_t offset, std::span<char> out) const { fill_from(offset, out); }
+  void narrow(std::uint64_t from, std::uint64_t to);
+  void extend_name(std::string_view more) { name_ += more; }
   // Where standard input stands for its next reader, if it is a regular file. Otherwise that is at its end.
   void leave_at(std::uint64_t offset) const;
   // For when nothing more will be read. Standard input stays open, for `leave_at`.
@@ -40,7 +44,7 @@ class FileStream final : public ByteStream {
 
  private:
   // Shortens `out` by what it has filled.
-  void read_at(std::uint64_t offset, std::span<char>& out) const;
+  void fill_from(std::uint64_t offset, std::span<char>& out) const;
   [[nodiscard]] bool wait_for_input(int milliseconds) const;
   [[noreturn]] void fail_with(int error_number) const;
 

@@ -6,6 +6,7 @@
 #include "base/formatted.hpp"
 #include "io/decoder.hpp"
 #include "io/json_lines.hpp"
+#include "io/ranges.hpp"
 #include "io/sniff.hpp"
 
 namespace warpmatch {
@@ -159,6 +160,7 @@ const std::string& File::path() const { return io::Input::of(*this).path; }
 bool File::empty() const { return io::Input::of(*this).is_empty; }
 InputFormat File::format() const { return io::Input::of(*this).format; }
 Alphabet File::alphabet() const { return io::Input::of(*this).alphabet; }
+bool File::is_divisible() const { return io::is_divisible(io::Input::of(*this)); }
 const std::vector<std::string>& File::warnings() const { return io::Input::of(*this).warnings; }
 
 }  // namespace warpmatch

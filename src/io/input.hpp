@@ -12,6 +12,15 @@
 
 namespace warpmatch::io {
 
+// Where a range of bytes has left a file's stream.
+struct Cut {
+  std::uint64_t earlier_lines = 0;  // If they were counted.
+  // For a raw file: what comes before the stream, and how much at its end belongs to the next range.
+  std::string lead;
+  std::uint64_t lead_offset = 0;
+  std::size_t trail = 0;
+};
+
 struct Input {
   Input(std::string given_path, bool verbatim);
 
@@ -38,6 +47,7 @@ struct Input {
   Alphabet alphabet = Alphabet::bytes;
   std::string field;
   bool lacks_field = false;  // In its first lines.
+  Cut cut;
   std::vector<std::string> warnings;
 };
 

@@ -18,9 +18,10 @@ const simdjson::implementation& load_simdjson() {
   static const simdjson::implementation* const kBest = [] {
     using Getter = decltype(&simdjson::get_active_implementation);
     void* library = dlopen(WARPMATCH_SIMDJSON, RTLD_NOW);
-    void* getter = library != nullptr ? dlsym(library, "_ZN8simdjson25get_active_implementationEv") : nullptr;
-    if (getter == nullptr)
-      fail(ErrorKind::request, "JSON Lines need the library {}: {}", WARPMATCH_SIMDJSON, dlerror());
+    const std::string why = library == nullptr ? dlerror() : "it is not simdjson";
+    // A wheel links it after all, under another name.
+    void* getter = dlsym(library != nullptr ? library : RTLD_DEFAULT, "_ZN8simdjson25get_active_implementationEv");
+    if (getter == nullptr) fail(ErrorKind::request, "JSON Lines need the library {}: {}", WARPMATCH_SIMDJSON, why);
     const simdjson::implementation* first = reinterpret_cast<Getter>(getter)();
     static_cast<void>(first->name());  // Any call makes it choose.
     return static_cast<const simdjson::implementation*>(reinterpret_cast<Getter>(getter)());
@@ -149,6 +150,7 @@ std::exception_ptr JsonLines::decode(Chunk& chunk) {
   chunk.from = 0;
   chunk.to = static_cast<std::uint32_t>(text.size());
   chunk.first_record = stored.first_line;
+  chunk.records = stored.first_line + stored.starts.size();
   chunk.starts = chunk.own_starts;
   chunk.origin = 0;
 

@@ -41,7 +41,8 @@ class Carry {
 
 class RecordSource : public PieceSource {
  protected:
-  RecordSource(Input& input, const RecordRules& rules) : PieceSource(input, kUsualCarry), rules_(rules) {}
+  RecordSource(Input& input, const RecordRules& rules)
+      : PieceSource(input, kUsualCarry), rules_(rules), line_(input.cut.earlier_lines) {}
 
   char* room_for(Chunk& chunk, std::size_t bytes, Staging& /*staging*/) final {
     chunk.stored.spills = {};
@@ -71,7 +72,7 @@ class RecordSource : public PieceSource {
 
  private:
   std::uint64_t offset_ = 0;
-  std::uint64_t line_ = 0;
+  std::uint64_t line_;
   std::uint64_t held_lines_ = 0;
 };
 

@@ -37,6 +37,7 @@ bool Courier::push_last(const std::shared_ptr<Reading>& reading, const Chunk& ch
     sent_.push_back(reading);
   }
   parcel.input_bytes = chunk.input_bytes;
+  parcel.records_so_far = parcel.error ? 0 : chunk.records;
   const bool is_only_text = pipeline_.job().readings.files() == nullptr;
   if (const std::uint64_t size = is_only_text ? reading->size.value_or(0) : 0; size > 0)
     parcel.share_of_text = static_cast<double>(chunk.input_bytes) / static_cast<double>(size);

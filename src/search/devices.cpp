@@ -4,6 +4,7 @@
 #include "base/formatted.hpp"
 #include "base/isa.hpp"
 #include "base/machine.hpp"
+#include "base/memory_budget.hpp"
 #include "gpu/runtime.hpp"
 
 namespace warpmatch {
@@ -31,6 +32,12 @@ std::vector<DeviceInfo> list_devices() {
     devices.push_back({"cuda", false, error.what()});
   }
   return devices;
+}
+
+Resources with_defaults(Resources resources) {
+  resources.threads = threads_for(resources.threads);
+  resources.max_memory = MemoryBudget(resources.max_memory).limit();
+  return resources;
 }
 
 std::string_view version() { return WARPMATCH_VERSION; }

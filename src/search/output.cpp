@@ -9,6 +9,7 @@ void Parcel::clear() {
   ends_text = false;
   count = 0;
   cells.clear();
+  tallies.clear();
   hits.clear();
   lengths.clear();
   bytes.clear();
@@ -16,6 +17,7 @@ void Parcel::clear() {
   printables.clear();
   is_binary = false;
   records.clear();
+  records_so_far = 0;
   input_bytes = 0;
   share_of_text = 0;
   error = nullptr;
@@ -24,6 +26,7 @@ void Parcel::clear() {
 void Parcel::append(const Parcel& other) {
   count += other.count;
   cells.insert(cells.end(), other.cells.begin(), other.cells.end());
+  tallies.insert(tallies.end(), other.tallies.begin(), other.tallies.end());
   hits.insert(hits.end(), other.hits.begin(), other.hits.end());
   lengths.insert(lengths.end(), other.lengths.begin(), other.lengths.end());
   bytes.append(other.bytes.view());

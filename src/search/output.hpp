@@ -28,6 +28,10 @@ struct Parcel {
     std::uint64_t record;
     u32 cost;
   };
+  struct Tallied {
+    std::uint64_t record;
+    std::uint64_t hits;
+  };
   struct Seen {
     std::uint64_t number;
     std::uint64_t length;  // So far.
@@ -46,8 +50,9 @@ struct Parcel {
   std::shared_ptr<Reading> reading;
   bool ends_text = false;
 
-  u64 count = 0;           // Of hits, which a count has nothing else of.
-  std::vector<u32> cells;  // Under Detail::costs: each hit's place in the table of counts.
+  u64 count = 0;                 // Of hits, which a count has nothing else of.
+  std::vector<u32> cells;        // Under Detail::costs: each hit's place in the table of counts.
+  std::vector<Tallied> tallies;  // Under Detail::records.
   std::vector<Hit> hits;
   std::vector<Lengths> lengths;
   Buffer bytes;
@@ -55,17 +60,19 @@ struct Parcel {
   std::vector<Printable> printables;
   bool is_binary = false;
 
-  std::vector<Seen> records;    // If they are observed.
-  std::size_t input_bytes = 0;  // That this parcel completes,
-  double share_of_text = 0;     // and as a share; 0 if the text's size is unknown.
-  std::exception_ptr error;     // Ends the text, after what the parcel holds.
+  std::vector<Seen> records;         // If they are observed.
+  std::uint64_t records_so_far = 0;  // In its file.
+  std::size_t input_bytes = 0;       // That this parcel completes,
+  double share_of_text = 0;          // and as a share; 0 if the text's size is unknown.
+  std::exception_ptr error;          // Ends the text, after what the parcel holds.
 
   void clear();
   // Adds the other's hits.
   void append(const Parcel& other);
   [[nodiscard]] std::size_t weight() const {
-    return std::span(cells).size_bytes() + std::span(hits).size_bytes() + std::span(lengths).size_bytes() +
-           bytes.size() + std::span(records).size_bytes() + std::span(printables).size_bytes();
+    return std::span(cells).size_bytes() + std::span(tallies).size_bytes() + std::span(hits).size_bytes() +
+           std::span(lengths).size_bytes() + bytes.size() + std::span(records).size_bytes() +
+           std::span(printables).size_bytes();
   }
 };
 

@@ -21,6 +21,7 @@ std::exception_ptr Pipeline::run() {
 }
 
 void Pipeline::work(unsigned index) noexcept {
+  const StopScope scope(stop_token_);
   try {
     job_.work(*this, index);
   } catch (...) {
@@ -79,6 +80,7 @@ std::shared_ptr<Reading> Pipeline::choose(Readings::List& own) {
 }
 
 bool Pipeline::push(std::vector<OrderedQueue<Parcel>::Entry> entries, Parcel& spare) {
+  stop_if_asked();
   const bool is_open = queue_.push(std::move(entries), spare);
   job_.output.help();
   return is_open;
@@ -121,7 +123,7 @@ Flow Pipeline::deliver(Parcel& parcel) noexcept {
     if (job_.output.take(parcel)) {
       watch_.deliver(parcel);
       if (!parcel.ends_text) return Flow::more;
-      if (end_text(reading, parcel.error)) return Flow::next_text;
+      if (end_text(reading, parcel.records_so_far, parcel.error)) return Flow::next_text;
     }
     stop(nullptr);
   } catch (...) {
@@ -130,7 +132,7 @@ Flow Pipeline::deliver(Parcel& parcel) noexcept {
   return Flow::nothing;
 }
 
-bool Pipeline::end_text(Reading& reading, const std::exception_ptr& error) {
+bool Pipeline::end_text(Reading& reading, std::uint64_t records, const std::exception_ptr& error) {
   is_within_text_ = false;
   watch_.end_text();  // The rows from before any damage need their record too.
   const Files* files = job_.readings.files();
@@ -142,7 +144,7 @@ bool Pipeline::end_text(Reading& reading, const std::exception_ptr& error) {
     if (!is_heard || (thrown.kind() != ErrorKind::input && thrown.kind() != ErrorKind::memory)) throw;
     fault = thrown;
   }
-  FileResult result{.path = reading.path, .error = fault ? &*fault : nullptr};
+  FileResult result{.path = reading.path, .records = records, .error = fault ? &*fault : nullptr};
   if (!job_.output.end_text(result) || (is_heard && !files->finished(result))) return false;
   job_.readings.finish(reading);
   return true;

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/ordered_queue.hpp"
+#include "base/stop.hpp"
 #include "base/tasks.hpp"
 #include "search/gpus.hpp"
 #include "search/output.hpp"
@@ -71,10 +72,11 @@ class Pipeline {
   void work(unsigned index) noexcept;
   Flow deliver(Parcel& parcel) noexcept;
   // False if the search is to stop.
-  bool end_text(Reading& reading, const std::exception_ptr& error);
+  bool end_text(Reading& reading, std::uint64_t records, const std::exception_ptr& error);
   void stop(std::exception_ptr error) noexcept;
 
   const SearchJob job_;
+  const std::stop_token stop_token_ = current_stop_token();
   bool has_recruited_ = false;
   unsigned workers_ = 1;
   std::atomic<bool> is_caller_done_ = false;

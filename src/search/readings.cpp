@@ -166,7 +166,7 @@ void Readings::make_source(Reading& reading, File* opened) const {
   reading.escaped_path = escape(reading.path);
   try {
     if (opened == nullptr) opened = &reading.own_file.emplace(reading.path, options_);
-    reading.source = make_source_(*opened);
+    reading.source = make_source_(*opened, reading.index);
     reading.file = opened;
   } catch (...) {
     reading.source = std::make_unique<FailedSource>(std::current_exception());

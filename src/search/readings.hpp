@@ -38,7 +38,7 @@ struct Reading {
 
 class Readings {
  public:
-  using MakeSource = std::function<std::unique_ptr<ChunkSource>(File&)>;
+  using MakeSource = std::function<std::unique_ptr<ChunkSource>(File&, std::uint64_t index)>;
   using List = std::deque<std::shared_ptr<Reading>>;  // In order.
 
   struct Request {

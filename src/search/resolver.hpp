@@ -18,7 +18,7 @@
 namespace warpmatch {
 
 // How much is wanted of each hit. The rest is never worked out.
-enum class Detail : std::uint8_t { count, costs, positions, names, alignments };
+enum class Detail : std::uint8_t { count, costs, records, positions, names, alignments };
 
 class Resolver {
  public:

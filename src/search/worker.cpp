@@ -140,6 +140,10 @@ bool Worker::emit(Resolver::Runs runs, const Slot& slot) {
   const std::span<const End> ends = resolver_.ends_of(runs);
   parcel_.count += ends.size();
   if (detail == Detail::positions) resolver_.append_hits(runs, parcel_.hits);
+  if (detail == Detail::records) {
+    for (const Resolver::Run& run : runs)
+      parcel_.tallies.push_back({resolver_.record_of(run).number, run.last - run.first});
+  }
   if (detail == Detail::costs) {
     const u32 costs = job_.plan.options.max_errors + 1;
     for (const End end : ends) parcel_.cells.push_back((job_.plan.variants.pattern_of(end.variant) * costs) + end.cost);

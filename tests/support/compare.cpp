@@ -66,13 +66,25 @@ void carry(const std::vector<std::string>& records, Carrier carrier, std::initia
   if (carrier == Carrier::memory) {
     const Fenced fenced(bytes);
     for (const Use& use : uses) use(is_single ? Text(fenced.view()) : Text(Column{fenced.view(), offsets}));
+  } else if (carrier == Carrier::scattered) {
+    // Some lie side by side, and some apart.
+    const Scattered strings{records.size(), [&](std::uint64_t index, std::span<std::string_view> views) {
+                              for (std::string_view& view : views) {
+                                view = records[index];
+                                if (view.size() % 3 != 0) view = {bytes.data() + offsets[index], view.size()};
+                                ++index;
+                              }
+                            }};
+    for (const Use& use : uses) use(strings);
   } else if (carrier == Carrier::gpu_memory) {
     const GpuCopy text(std::as_bytes(std::span(bytes)), bytes.size() % 19);
     const GpuCopy starts(std::as_bytes(std::span(offsets)));
-    for (const Use& use : uses) {
-      use(DeviceText{text.data<char>(), bytes.size(), is_single ? nullptr : starts.data<std::int64_t>(),
-                     records.size()});
-    }
+    const std::vector<std::int32_t> narrow(offsets.begin(), offsets.end());
+    const GpuCopy narrow_starts(std::as_bytes(std::span(narrow)));
+    DeviceText resident{.bytes = text.data<char>(), .size = bytes.size(), .records = records.size()};
+    if (!is_single && bytes.size() % 2 == 0) resident.offsets = starts.data<std::int64_t>();
+    if (!is_single && bytes.size() % 2 == 1) resident.narrow_offsets = narrow_starts.data<std::int32_t>();
+    for (const Use& use : uses) use(resident);
   } else {
     const Folder folder;
     const std::string path = folder.write("text", file_of(records, carrier));
@@ -96,7 +108,7 @@ std::vector<Carrier> carriers_for(const Query& query, bool has_gpu) {
         query.records, [&](const std::string& record) { return record.find_first_of(bytes) != std::string::npos; });
   };
   using namespace std::string_view_literals;
-  std::vector carriers{Carrier::memory};
+  std::vector carriers{Carrier::memory, Carrier::scattered};
   if (has_gpu) carriers.push_back(Carrier::gpu_memory);
   if (!holds("\n\r\0\xFF"sv)) carriers.push_back(Carrier::lines);
   if (!holds(" \t\n\v\f\r>@+")) carriers.insert(carriers.end(), {Carrier::fasta, Carrier::fastq, Carrier::gzip_fasta});
@@ -148,10 +160,19 @@ testing::AssertionResult finds(const Query& query, Carrier carrier, const std::v
   Hits hits;
   std::uint64_t count = 0;
   std::vector<std::uint64_t> table;
-  carry(
-      query.records, carrier,
-      {[&](Text text) { rows = rows_of(searcher, text); }, [&](Text text) { hits = searcher.find_all(text); },
-       [&](Text text) { count = searcher.count(text); }, [&](Text text) { table = searcher.count_by_pattern(text); }});
+  bool is_right_by_record = false;
+  // One or the other, to save time.
+  const auto check_by_record = [&](Text text) {
+    std::vector<std::uint64_t> counts(query.records.size());
+    for (const Row& row : expected) ++counts[row.hit.record];
+    is_right_by_record = expected.size() % 2 == 0 ? searcher.count_by_record(text) == counts
+                                                  : std::ranges::equal(searcher.contains(text), counts, {}, {},
+                                                                       [](auto number) { return number > 0 ? 1 : 0; });
+  };
+  carry(query.records, carrier,
+        {[&](Text text) { rows = rows_of(searcher, text); }, [&](Text text) { hits = searcher.find_all(text); },
+         [&](Text text) { count = searcher.count(text); }, [&](Text text) { table = searcher.count_by_pattern(text); },
+         check_by_record});
 
   const auto failure = [&] { return testing::AssertionFailure() << describe(query, carrier) << ": "; };
   if (const auto [found, wanted] = std::ranges::mismatch(rows, expected); rows != expected) {
@@ -162,6 +183,7 @@ testing::AssertionResult finds(const Query& query, Carrier carrier, const std::v
   if (count != expected.size()) return failure() << "counted " << count << " in place of " << expected.size();
   std::vector<std::uint64_t> expected_table(query.patterns.size() * (query.options.max_errors + 1));
   for (const Row& row : expected) ++expected_table[(row.hit.pattern * (query.options.max_errors + 1)) + row.hit.cost];
+  if (!is_right_by_record) return failure() << "count_by_record or contains differs from find";
   if (table != expected_table) return failure() << "count_by_pattern differs from find";
   return testing::AssertionSuccess();
 }

@@ -12,7 +12,7 @@
 namespace warpmatch::test {
 
 // How the records reach the library.
-enum class Carrier : std::uint8_t { memory, gpu_memory, lines, fasta, fastq, gzip_fasta };
+enum class Carrier : std::uint8_t { memory, scattered, gpu_memory, lines, fasta, fastq, gzip_fasta };
 
 std::vector<Carrier> carriers_for(const Query& query, bool has_gpu);
 std::vector<std::string> engines_for(const Query& query);
@@ -21,7 +21,7 @@ PatternList patterns_of(const Query& query);
 std::vector<Row> rows_of(const Searcher& searcher, Text text);
 std::vector<std::string> to_strings(const std::vector<Row>& rows);
 
-// Whether `find`, `find_all`, `count` and `count_by_pattern` all give these rows.
+// Whether `find`, `find_all` and each way of counting all give these rows.
 testing::AssertionResult finds(const Query& query, Carrier carrier, const std::vector<Row>& expected);
 
 // Whether the check is true in a forked child.
