@@ -3,6 +3,7 @@ project(warpmatch VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPMATCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPMATCH_BENCH "Build the benchmarks, which need Hyperscan, edlib and WFA2" OFF)
+option(WARPMATCH_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(WARPMATCH_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -81,6 +82,9 @@ install(DIRECTORY include/warpmatch TYPE INCLUDE)
 install(EXPORT warpmatch-targets NAMESPACE warpmatch:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/warpmatch)
 install(FILES cmake/warpmatch-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/warpmatch)
 
+if(WARPMATCH_PYTHON)
+  add_subdirectory(python)
+endif()
 if(WARPMATCH_TESTS)
   enable_testing()
   add_subdirectory(tests)

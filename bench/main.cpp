@@ -1,11 +1,12 @@
 // Times library calls for bench/run.py, and prints a line of JSON for each contender.
 //
-//   warpmatch_bench TEXT SIZE PATTERNS ERRORS bytes|dna CONTENDER...
+//   warpmatch_bench TEXT SIZE PATTERNS ERRORS bytes|dna|lines CONTENDER...
 //
-// The text is repeated to SIZE bytes; under dna each copy is a record. Of rules, it takes the different contents of
-// four bytes or more. A contender is edlib, or PLACE-CALL with count or hits, and cpu, host (a GPU fed from pageable
-// memory), resident, hyperscan or plain (Aho-Corasick). Settings may follow it, after commas: engine=NAME, threads=N,
-// forward, hamming, and once for a contender that only checks the others. See compare.cpp for the other form.
+// The text is repeated to SIZE bytes; under dna each copy is a record, and under lines each line. Of rules, it takes
+// the different contents of four bytes or more. A contender is edlib, or PLACE-CALL with count, contains or hits, and
+// cpu, host (a GPU fed from pageable memory), resident, hyperscan or plain (Aho-Corasick). Settings may follow it,
+// after commas: engine=NAME, threads=N, forward, hamming, and once for a contender that only checks the others. See
+// compare.cpp for the other form.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -49,6 +50,12 @@ Workload load(std::span<const std::string> arguments) {
     workload.text += file.view().substr(0, size - workload.text.size());
     if (arguments[4] == "dna" || workload.text.size() == size) workload.offsets.push_back(std::ssize(workload.text));
   }
+  if (arguments[4] == "lines") {
+    const RecordList lines(arguments[0]);
+    workload.text = lines.column().bytes;
+    workload.offsets.assign(lines.column().offsets.begin(), lines.column().offsets.end());
+    workload.options.alphabet = Alphabet::utf8;
+  }
   return workload;
 }
 
@@ -68,6 +75,14 @@ Contender ours(const Workload& workload, std::string_view name) {
     const std::size_t records = workload.offsets.size() - 1;
     text = DeviceText{resident[0]->data(), workload.text.size(),
                       records > 1 ? reinterpret_cast<const std::int64_t*>(resident[1]->data()) : nullptr, records};
+  }
+  if (name.find("-contains") != std::string_view::npos) {
+    // The flags are added up once, so that this is not in the median.
+    return [searcher = Searcher(workload.patterns, options), text, count = std::optional<std::uint64_t>()]() mutable {
+      const std::vector<std::uint8_t> flags = searcher.contains(text);
+      if (!count) count = static_cast<std::uint64_t>(std::ranges::count(flags, 1));
+      return Answer{.count = *count};
+    };
   }
   return [searcher = Searcher(workload.patterns, options), text, counts = only_counts(name)] {
     return counts ? Answer{.count = searcher.count(text)}

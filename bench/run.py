@@ -1,8 +1,10 @@
 """Runs warpmatch beside its peers and prints a table. docs/performance.md describes the workloads."""
 
 import argparse
+import importlib
 import re
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 import approximate
@@ -13,7 +15,14 @@ import workloads
 from inputs import Inputs
 from workloads import Bench
 
+
+def of_package(name: str) -> Callable[[Bench], None]:
+    """Only these workloads need the Python package and its peers."""
+    return lambda bench: getattr(importlib.import_module("package"), name)(bench)
+
+
 WORKLOADS = workloads.WORKLOADS | exact.WORKLOADS | approximate.WORKLOADS | grep.WORKLOADS | distances.WORKLOADS
+WORKLOADS |= {f"python-{name}": of_package(name) for name in ("column", "cdist", "loops")}
 
 
 def main() -> None:

@@ -1,0 +1,33 @@
+#include "run.hpp"
+
+#include <nanobind/nanobind.h>
+
+#include <future>
+#include <thread>
+
+#include "warpmatch/stop.hpp"
+
+namespace warpmatch::python {
+
+namespace nb = nanobind;
+
+void run_without_gil(bool is_brief, const std::function<void()>& job) {
+  constexpr std::chrono::milliseconds kBetweenChecks{40};
+  const nb::gil_scoped_release released;
+  if (is_brief) return job();
+
+  std::packaged_task<void(std::stop_token)> task([&](std::stop_token token) {
+    const StopScope scope(std::move(token));
+    job();
+  });
+  std::future<void> result = task.get_future();
+  // If a handler raises, this stops the job and waits for it, by then without the GIL.
+  const std::jthread thread(std::move(task));
+  while (result.wait_for(kBetweenChecks) != std::future_status::ready) {
+    const nb::gil_scoped_acquire acquired;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  }
+  result.get();
+}
+
+}  // namespace warpmatch::python

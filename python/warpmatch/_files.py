@@ -1,0 +1,53 @@
+"""What searches of files share, on one machine or a cluster."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+from warpmatch import _core
+
+PathLike: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Format: TypeAlias = Literal["auto", "lines", "raw", "fasta", "fastq", "pcap", "jsonl"]
+
+
+class Piece(NamedTuple):
+    """A file, or the records that begin in a range of its bytes."""
+
+    path: bytes
+    label: bytes  # For the column `file`.
+    start: int = 0
+    stop: int | None = None
+
+
+class Sample(NamedTuple):
+    """What the first file that is not empty suggests."""
+
+    format: str
+    alphabet: str
+
+
+def pieces_of(paths: PathLike | Iterable[PathLike]) -> list[Piece]:
+    """`-` is a file's name here, not standard input."""
+    labels = [os.fsencode(path) for path in ([paths] if isinstance(paths, (str, bytes, os.PathLike)) else paths)]
+    return [Piece(b"./-" if label == b"-" else label, label) for label in labels]
+
+
+def check_readable(path: bytes) -> os.stat_result:
+    """Raises what `open` would, before a long search and without opening a pipe."""
+    name = os.fsdecode(path)
+    status = os.stat(name)  # noqa: PTH116
+    if stat.S_ISDIR(status.st_mode) or not os.access(name, os.R_OK):
+        number = errno.EISDIR if stat.S_ISDIR(status.st_mode) else errno.EACCES
+        raise OSError(number, os.strerror(number), name)
+    return status
+
+
+def open_first(pieces: list[Piece], options: _core.FileOptions) -> tuple[int, _core.File | None]:
+    """The first that is not empty, with its place. A pipe cannot be opened again."""
+    for place, piece in enumerate(pieces):
+        file = _core.File.open(piece.path, options)
+        if not file.is_empty:
+            return place, file
+    return len(pieces), None

@@ -1,0 +1,239 @@
+"""Results, as columns."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warpmatch import _core
+from warpmatch._errors import check_version
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Hit(NamedTuple):
+    """Pattern number ``pattern`` is at ``[start:end]`` of string number ``record``. Outside DNA, ``strand`` is ``.``."""
+
+    record: int
+    pattern: int
+    start: int
+    end: int
+    cost: int
+    strand: str
+
+
+class Match(NamedTuple):
+    """A hit with its text, and its alignment in ``=``, ``X``, ``D`` (only in the text) and ``I`` (only in the pattern)."""
+
+    record: int
+    pattern: int
+    start: int
+    end: int
+    cost: int
+    strand: str
+    match: str | bytes
+    cigar: str
+
+
+class FileHit(NamedTuple):
+    """A match in a file. ``record`` counts from 0 in each; the names are those that the command prints."""
+
+    file: str
+    record: int
+    record_name: str
+    pattern: int
+    pattern_name: str
+    start: int
+    end: int
+    cost: int
+    strand: str
+    match: str | bytes
+    cigar: str
+
+
+class Pair(NamedTuple):
+    """The places of two strings in their lists, and their distance."""
+
+    left: int
+    right: int
+    cost: int
+
+
+class Texts(NamedTuple):
+    """A column of strings in Arrow's layout, which become objects only if they are asked for."""
+
+    data: NDArray[np.uint8]
+    offsets: NDArray[np.int64]
+    is_str: bool
+
+    @classmethod
+    def of(cls, native: "_core.NativeTexts") -> "Texts":
+        return cls(native[0], native[1].view(np.int64), native[2])
+
+    def tolist(self, start: int = 0, stop: int | None = None) -> list[Any]:
+        return _core.split(self.data, self.offsets[start : None if stop is None else stop + 1], self.is_str)
+
+
+# An array of single bytes is a column of one-letter strings.
+_Column: TypeAlias = NDArray[Any] | Texts
+Row = TypeVar("Row", Hit, Match, FileHit, Pair)
+
+_HIT = np.dtype(
+    [("record", "i8"), ("start", "i8"), ("end", "i8"), ("pattern", "i4"), ("cost", "u2"), ("strand", "S1")], align=True
+)
+_ARROW_FORMATS = {"int64": "l", "int32": "i", "uint16": "S"}
+_ROWS_AT_ONCE = 4096
+_PICKLE_VERSION = 1
+_first_wins = threading.Lock()
+
+
+def _as_list(column: _Column, start: int, stop: int) -> list[Any]:
+    if isinstance(column, Texts):
+        return column.tolist(start, stop)
+    part = column[start:stop]
+    return (part.astype("U1") if part.dtype.kind == "S" else part).tolist()  # type: ignore[no-any-return]
+
+
+def _as_arrow(column: _Column) -> tuple[str, list[NDArray[Any]]]:
+    if isinstance(column, Texts):
+        return "U" if column.is_str else "Z", [column.offsets, column.data]
+    if column.dtype.kind == "S":
+        return "U", [np.arange(len(column) + 1), np.ascontiguousarray(column).view(np.uint8)]
+    return _ARROW_FORMATS[column.dtype.name], [np.ascontiguousarray(column)]
+
+
+class Table(Generic[Row]):
+    """Rows that are stored as columns.
+
+    ``table.start`` or ``table["start"]`` is a NumPy array. ``table[0]`` is a named tuple, as is each item of a loop.
+    ``pyarrow.table(table)``, ``polars.DataFrame(table)``, ``table.to_pandas()`` and ``numpy.asarray(table)`` take the
+    whole of it without a loop.
+    """
+
+    def __init__(self, row: type[Row], columns: Mapping[str, _Column]) -> None:
+        self._row: type[Row] = row
+        self._columns = {name: columns[name] for name in row._fields}
+        self._objects: dict[str, NDArray[Any]] = {}
+        self._structured: NDArray[Any] | None = None
+        self._length = len(columns["cost"])
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Their names."""
+        return self._row._fields
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name.startswith("_") or name not in self._columns:
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute or column {name!r}")
+        return self[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._columns]
+
+    @overload
+    def __getitem__(self, key: str) -> NDArray[Any]: ...
+    @overload
+    def __getitem__(self, key: int) -> Row: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[Row]: ...
+    def __getitem__(self, key: str | int | slice) -> NDArray[Any] | Row | list[Row]:
+        if isinstance(key, slice):
+            rows = range(self._length)[key]
+            return list(self._rows(rows.start, rows.stop)) if rows.step == 1 else [self[row] for row in rows]
+        if not isinstance(key, str):
+            if not -self._length <= key < self._length:
+                raise IndexError(f"there is no row {key} in a table of {self._length}")
+            return next(self._rows(key % self._length, key % self._length + 1))
+        column = self._columns[key]
+        if isinstance(column, Texts):
+            if key not in self._objects:
+                self._objects[key] = np.array(column.tolist(), dtype=object)
+            return self._objects[key]
+        return column.astype("U1") if column.dtype.kind == "S" else column
+
+    def _rows(self, start: int, stop: int) -> Iterator[Row]:
+        return map(self._row, *(_as_list(column, start, stop) for column in self._columns.values()))
+
+    def __iter__(self) -> Iterator[Row]:
+        for start in range(0, self._length, _ROWS_AT_ONCE):
+            yield from self._rows(start, start + _ROWS_AT_ONCE)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Table):
+            return NotImplemented
+        return self._row is other._row and all(np.array_equal(self[name], other[name]) for name in self._columns)
+
+    def __repr__(self) -> str:
+        shown = 10
+        lines = [f"  {row!r}" for row in self[:shown]] + (["  ..."] if self._length > shown else [])
+        return "\n".join([f"{type(self).__name__} of {self._length:,} row{'s' * (self._length != 1)}", *lines])
+
+    def to_dict(self) -> dict[str, NDArray[Any]]:
+        """The columns by name."""
+        return {name: self[name] for name in self._columns}
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A DataFrame with the same columns."""
+        import pandas
+
+        return pandas.DataFrame(self.to_dict())
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        """A structured array, which this table keeps alive. pandas would misread one from `__array__`."""
+        if self._structured is None:
+            columns = self.to_dict()
+            rows = np.empty(self._length, [(name, column.dtype) for name, column in columns.items()])
+            for name, column in columns.items():
+                rows[name] = column
+            with _first_wins:
+                self._structured = rows if self._structured is None else self._structured
+        return self._structured.__array_interface__
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return _core.export_stream(self._length, [(name, *_as_arrow(column)) for name, column in self._columns.items()])
+
+    def __getstate__(self) -> dict[str, Any]:
+        columns = {
+            name: tuple(column) if isinstance(column, Texts) else column for name, column in self._columns.items()
+        }
+        return {"version": _PICKLE_VERSION, "row": self._row, "columns": columns}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_version(state, _PICKLE_VERSION, "table")
+        columns = state["columns"].items()
+        Table.__init__(
+            self, state["row"], {name: Texts(*each) if type(each) is tuple else each for name, each in columns}
+        )
+
+
+class Pairs(Table[Pair]):
+    """The result of a join, in the order of ``left``, ``cost`` and ``right``.
+
+    As compressed sparse rows, left string i has the rows from ``offsets[i]`` to ``offsets[i + 1]``.
+    """
+
+    def __init__(self, offsets: NDArray[np.int64], right: NDArray[Any], cost: NDArray[np.int32]) -> None:
+        left = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+        super().__init__(Pair, {"left": left, "right": right, "cost": cost})
+        self.offsets = offsets
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "offsets": self.offsets}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self.offsets = state["offsets"]
+
+
+def table_of_hits(row: type[Row], hits: NDArray[np.uint8], texts: "Mapping[str, _core.NativeTexts]") -> Table[Row]:
+    """The numbers stay where the search has put them."""
+    rows = hits.view(_HIT)
+    columns: dict[str, _Column] = {name: rows[name] for name in Hit._fields}
+    return Table(row, columns | {name: Texts.of(native) for name, native in texts.items()})

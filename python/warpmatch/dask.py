@@ -1,0 +1,90 @@
+"""Searching files on a Dask cluster. It needs the extra ``warpmatch[dask]``."""
+
+import os
+import pickle
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+try:
+    import distributed
+
+    from warpmatch import _tasks
+except ModuleNotFoundError as missing:
+    raise ModuleNotFoundError(f"warpmatch.dask needs {missing.name}: pip install 'warpmatch[dask]'") from missing
+
+from warpmatch import _core, _parts
+from warpmatch._errors import RequestError, warn
+from warpmatch._files import Format, PathLike, pieces_of
+from warpmatch._searcher import Searcher
+
+__all__ = ["find_in_files"]
+
+
+def find_in_files(
+    searcher: Searcher,
+    paths: PathLike | Iterable[PathLike],
+    output: PathLike,
+    *,
+    format: Format = "auto",
+    field: str | None = None,
+    part_size: int = 1 << 30,
+    client: Any = None,
+) -> list[Path]:
+    """Writes the hits of ``searcher.find_in_files`` as Parquet parts, and returns their paths in order.
+
+    A part appears only once it is whole. If the search fails or is stopped, the same call does just what is left, and
+    searches again any file that has changed. The workers must see the files and ``output`` under the same paths as
+    this process would.
+
+    Args:
+        output: A folder, which may hold the parts of no other search.
+        format, field: As for ``Searcher.find_in_files``.
+        part_size: Roughly the bytes of input for each task. Smaller files are grouped. Larger ones are cut, unless they
+            are compressed.
+        client: A ``distributed.Client``; by default the current one.
+    """
+    if not isinstance(searcher, Searcher):
+        raise TypeError(f"searcher must be a warpmatch.Searcher, not {type(searcher).__name__}")
+    if not part_size >= 1:
+        raise RequestError("part_size must be at least 1")
+    _core.FileOptions.of(format, field)
+    if b"://" in os.fsencode(output):
+        raise RequestError("output must be a folder that the workers have mounted, not a URL")
+    client = client or distributed.get_client()
+    here = os.fsencode(Path.cwd())
+    pieces = [piece._replace(path=os.path.join(here, piece.path)) for piece in pieces_of(paths)]  # noqa: PTH118
+    state = searcher.__getstate__()
+    job = _parts.Job.of(state, pieces, Path(os.fsdecode(output)).absolute(), format, field, int(part_size))
+
+    sample, parts = client.submit(_parts.plan, job, pickle.dumps(pieces), pure=False).result()
+    # As a task's result, the patterns travel once to each worker, and come back if a worker that held them dies.
+    shared = client.submit(_tasks.Query.load, _tasks.Query.dump(job, state, sample), pure=False)
+    try:
+        found = _finish(client, _tasks.search, parts, query=shared)
+        warn(dict.fromkeys(warning for _, warnings in found for warning in warnings))
+        # Only now is it known how many records lie before each range.
+        shifts, total = [], 0
+        for part, (records, _) in zip(parts, found, strict=True):
+            if part.is_continuation:
+                shifts.append(replace(part, earlier_records=total))
+            total = records + total * part.is_continuation
+        _finish(client, _tasks.renumber, shifts)
+    finally:
+        shared.release()
+    client.submit(_parts.remove_leftovers, job, {part.path.name for part in parts}, pure=False).result()
+    return [part.path for part in parts]
+
+
+def _finish(client: Any, task: Any, arguments: Sequence[object], **shared: object) -> list[Any]:
+    """One that fails does not keep the others from being done. The first failure is then raised."""
+    futures = client.map(task, arguments, pure=False, **shared)
+    try:
+        distributed.wait(futures)
+        for future in futures:
+            if future.status == "error":
+                future.result()
+        return list(client.gather(futures))
+    finally:
+        client.cancel(futures)
