@@ -100,7 +100,7 @@ def column(bench: Bench) -> None:
 def cdist(bench: Bench) -> None:
     """rapidfuzz is timed with its narrowest costs too, which take less memory than our 32 bits."""
     words = bench.inputs.words(10_000).read_text().split()
-    long_ones = [path.read_text().split() for path in lists.random_strings(bench.inputs, 256, 1000)]
+    long_ones = [path.read_text().split() for path in lists.random_strings(bench.inputs, 500, 1000)]
     for name, (left, right), narrowest in (("words", (words, words[::-1]), np.uint8), ("1,000", long_ones, np.uint16)):
         timings = []
         for threads in (1, CORES):

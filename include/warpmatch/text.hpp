@@ -29,9 +29,17 @@ struct Column {
 /// Strings that may lie anywhere, as those of a vector or of Arrow's views do. A search reads them in place where they
 /// are side by side, and otherwise gathers them a chunk at a time.
 struct Scattered {
+  /// Some strings together.
+  struct Extent {
+    std::uint64_t size = 0;
+    const char* bytes = nullptr;  ///< Where they begin, if they are known to lie side by side.
+  };
+
   std::uint64_t count = 0;
   /// Fills `strings` with those from `first` on. Many threads call it at once, and for each string several times.
   std::function<void(std::uint64_t first, std::span<std::string_view> strings)> get{};
+  /// May be given, where it is faster than `get`. Strings that lie side by side are then got only near a hit.
+  std::function<Extent(std::uint64_t first, std::uint64_t count)> measure{};
 };
 
 /// Text in a GPU's memory, which that GPU searches where it lies. It needs no alignment or padding.

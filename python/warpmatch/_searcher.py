@@ -24,8 +24,8 @@ Sink: TypeAlias = Callable[[Table[FileHit]], object]
 class Searcher:
     """Literal patterns, made ready for search. Any number of threads may share one, and it can be pickled.
 
-    A text is one string: a ``str``, a buffer of bytes, or an array of bytes on a GPU. Or it is many: a list, a column of
-    NumPy, Arrow, pandas or polars, or a ``Column``. No hit crosses from one into the next, and a null has none.
+    A text is one string: a ``str``, a buffer of bytes, or an array of bytes on a GPU. Or it is many: a list, a column
+    of NumPy, Arrow, pandas or polars, or a ``Column``. No hit crosses from one into the next, and a null has none.
     Positions count code points in a ``str`` and bytes in all else, so ``text[start:end]`` is the match.
 
     Args:

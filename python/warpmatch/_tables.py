@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Hit(NamedTuple):
-    """Pattern number ``pattern`` is at ``[start:end]`` of string number ``record``. Outside DNA, ``strand`` is ``.``."""
+    """A pattern is at ``[start:end]`` of string number ``record``. Outside DNA, ``strand`` is ``.``."""
 
     record: int
     pattern: int
@@ -26,7 +26,7 @@ class Hit(NamedTuple):
 
 
 class Match(NamedTuple):
-    """A hit with its text, and its alignment in ``=``, ``X``, ``D`` (only in the text) and ``I`` (only in the pattern)."""
+    """A hit with its text and alignment. ``D`` is a symbol only in the text, and ``I`` one only in the pattern."""
 
     record: int
     pattern: int

@@ -9,21 +9,33 @@ namespace warpmatch {
 
 Record RecordCursor::seek(std::uint32_t position) {
   if (chunk_.layout == Layout::lines) return seek_line(position);
-  const auto size = static_cast<std::int64_t>(chunk_.text.size());
-  std::int64_t begin = -chunk_.origin;
-  std::int64_t end = size;
-  if (chunk_.layout != Layout::single) {
-    const auto ahead = chunk_.starts.subspan(passed_);
-    const auto following = std::ranges::upper_bound(ahead, chunk_.origin + position);
-    passed_ += static_cast<std::size_t>(following - ahead.begin()) - 1;
-    begin += chunk_.starts[passed_];
-    if (following != ahead.end()) end = std::min(size, *following - chunk_.origin);
+  if (chunk_.layout == Layout::indexed) return seek_indexed(position);
+  if (chunk_.layout == Layout::single) return record_between(chunk_.first_record, 0, INT64_MAX);
+  const auto ahead = chunk_.starts.subspan(passed_);
+  const auto following = std::ranges::upper_bound(ahead, chunk_.origin + position);
+  passed_ += static_cast<std::size_t>(following - ahead.begin()) - 1;
+  return record_between(chunk_.first_record + passed_, chunk_.starts[passed_],
+                        following != ahead.end() ? *following : chunk_.origin + std::ssize(chunk_.text));
+}
+
+Record RecordCursor::seek_indexed(std::uint32_t position) {
+  const std::int64_t byte = chunk_.origin + position;
+  if (byte >= block_.back()) {
+    first_of_block_ = chunk_.index->expand(byte, block_);
+    passed_ = 0;
   }
-  return {.number = chunk_.first_record + passed_,
-          .begin = static_cast<std::uint32_t>(std::max<std::int64_t>(begin, 0)),
-          .end = static_cast<std::uint32_t>(end),
-          .next = static_cast<std::uint32_t>(end),
-          .shift = -begin};
+  while (block_[passed_ + 1] <= byte) ++passed_;
+  return record_between(first_of_block_ + passed_, block_[passed_], block_[passed_ + 1]);
+}
+
+// The places count as `starts` do.
+Record RecordCursor::record_between(std::uint64_t number, std::int64_t begin, std::int64_t end) const {
+  const auto own_end = static_cast<std::uint32_t>(std::min(end - chunk_.origin, std::ssize(chunk_.text)));
+  return {.number = number,
+          .begin = static_cast<std::uint32_t>(std::max<std::int64_t>(begin - chunk_.origin, 0)),
+          .end = own_end,
+          .next = own_end,
+          .shift = chunk_.origin - begin};
 }
 
 Record RecordCursor::seek_line(std::uint32_t position) {

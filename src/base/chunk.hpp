@@ -28,6 +28,18 @@ enum class Layout : std::uint8_t {
   lines,     // Parted by the LF or CRLF that the text still holds, and named by number.
   numbered,  // Parted by `starts`, and named by number.
   named,     // Parted by `starts`, and named by `names`.
+  indexed,   // Parted by `index`, and named by number.
+};
+
+// Where the records of a whole text begin, worked out a block at a time when they are needed.
+class RecordIndex {
+ public:
+  static constexpr std::size_t kBlock = 256;
+  using Starts = std::array<std::int64_t, kBlock + 1>;
+
+  virtual ~RecordIndex() = default;
+  // For the block that holds this byte. Its end fills what is left of `starts`. Returns its first record's number.
+  virtual std::uint64_t expand(std::int64_t byte, Starts& starts) const = 0;
 };
 
 // The bytes of a chunk of whole records, as the file has them. For lines they are its text.
@@ -58,6 +70,7 @@ struct Chunk {
   // Without `starts`, the first record begins at text[-origin].
   std::span<const std::int64_t> starts;
   std::int64_t origin = 0;
+  const RecordIndex* index = nullptr;  // Its places count as `starts` do.
 
   // The first record may have got its name in earlier chunks. Record i > 0 is called names[name_starts[i] ...].
   std::string first_name;
@@ -80,7 +93,7 @@ struct Record {
 // Finds the records of positions that never decrease, in time linear in the chunk.
 class RecordCursor {
  public:
-  explicit RecordCursor(const Chunk& chunk) : chunk_(chunk) {}
+  explicit RecordCursor(const Chunk& chunk) : chunk_(chunk) { block_.back() = 0; }
 
   // The record that holds text[position], or whose line end does.
   Record seek(std::uint32_t position);
@@ -89,11 +102,15 @@ class RecordCursor {
 
  private:
   Record seek_line(std::uint32_t position);
+  Record seek_indexed(std::uint32_t position);
+  [[nodiscard]] Record record_between(std::uint64_t number, std::int64_t begin, std::int64_t end) const;
 
   const Chunk& chunk_;
   std::size_t passed_ = 0;  // Records before the one last found.
   std::uint32_t line_begin_ = 0;
   std::array<char, 20> digits_{};
+  std::uint64_t first_of_block_ = 0;
+  RecordIndex::Starts block_;  // Only its end is set before it is needed.
 };
 
 // Memory that a reader fills: pinned if a GPU scans it next. It lasts until the next call.

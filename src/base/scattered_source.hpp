@@ -1,10 +1,9 @@
 // Chunks of strings that lie anywhere in memory, cut as if the strings lay end to end.
 //
-// Only each block's place in that text is kept. A worker finds its own strings from there, and copies them only if they
-// are not side by side.
+// Only each block's place in that text is kept. A worker copies its strings only if they are not side by side, and
+// finds where they begin only in the blocks that have hits.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -13,36 +12,29 @@
 
 namespace warpmatch {
 
-// Where each block of strings begins, and then where the last ends.
-class ScatteredIndex {
+class ScatteredIndex final : public RecordIndex {
  public:
-  static constexpr std::uint64_t kBlock = 256;
-
   // `threads` as in `Resources`.
   ScatteredIndex(const Scattered& strings, unsigned threads);
 
   [[nodiscard]] std::uint64_t bytes() const { return starts_.back(); }
-
-  // Calls visit(number, place, string) from the block that holds this byte on, while it returns true.
-  void walk_from(std::uint64_t byte, auto visit) const {
-    const auto block = static_cast<std::size_t>(std::ranges::upper_bound(starts_, byte) - starts_.begin()) - 1;
-    std::uint64_t place = starts_[block];
-    Block room;
-    for (std::uint64_t number = block * kBlock; number < strings_.count;) {
-      for (const std::string_view string : get(number / kBlock, room)) {
-        if (!visit(number++, place, string)) return;
-        place += string.size();
-      }
-    }
-  }
+  std::uint64_t expand(std::int64_t byte, Starts& starts) const override;
+  // The bytes [first, last), where they lie or else in the staging.
+  std::string_view read(std::uint64_t first, std::uint64_t last, Staging& staging) const;
+  // All of them, as a `Column` has them. There must be room.
+  void copy_to(char* bytes, std::int64_t* offsets, unsigned threads) const;
 
  private:
-  using Block = std::array<std::string_view, kBlock>;
+  using Views = std::array<std::string_view, kBlock>;
 
-  std::span<const std::string_view> get(std::uint64_t block, Block& room) const;
+  [[nodiscard]] std::size_t block_holding(std::uint64_t byte) const;
+  [[nodiscard]] std::size_t count_in(std::size_t block) const;
+  std::span<const std::string_view> get(std::size_t block, Views& room) const;
+  void for_each_block(unsigned threads, auto visit) const;
 
   const Scattered& strings_;
-  std::vector<std::uint64_t> starts_;
+  std::vector<std::uint64_t> starts_;  // Of each block, and then the end.
+  std::vector<const char*> places_;    // Of the blocks whose strings are known to lie side by side.
 };
 
 class ScatteredSource final : public CutSource {

@@ -101,12 +101,7 @@ void Comparison::gather(const Scattered& strings, Fetched& fetched) const {
   budget.require(index.bytes() + (strings.count * sizeof(std::int64_t)), "comparing these strings");
   fetched.bytes.resize(index.bytes());
   fetched.offsets.resize(strings.count + 1);
-  index.walk_from(0, [&](std::uint64_t number, std::uint64_t place, std::string_view string) {
-    if (place + string.size() > index.bytes()) fail(ErrorKind::request, "the strings changed while they were read");
-    fetched.offsets[number + 1] =
-        static_cast<std::int64_t>(place + string.copy(fetched.bytes.data() + place, string.size()));
-    return true;
-  });
+  index.copy_to(fetched.bytes.data(), fetched.offsets.data(), threads);
 }
 
 void Comparison::start(int ordinal) {

@@ -8,7 +8,6 @@ import mmap
 import random
 
 import numpy as np
-import oracle
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -16,6 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import oracle
 import warpmatch
 from warpmatch import Column, Searcher
 
@@ -52,6 +52,7 @@ CONTAINERS = {
     "pandas-categorical": lambda texts: pd.Series(texts, dtype="category"),
     "pandas-index": pd.Index,
     "arrow": pa.array,
+    "arrow-chunks": lambda texts: pa.chunked_array([texts[:9], texts[9:1000], texts[1000:]], pa.string()),
     "arrow-dictionary": lambda texts: pa.array(texts).dictionary_encode(),
     "arrow-null-in-dictionary": lambda texts: pa.array(texts).dictionary_encode(null_encoding="encode"),
     "numpy-object": lambda texts: np.array(texts, dtype=object),

@@ -4,11 +4,11 @@ import re
 from fractions import Fraction
 
 import numpy as np
-import oracle
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+import oracle
 import warpmatch
 
 strings_of = st.text("abé語😀", max_size=9)

@@ -3,11 +3,11 @@
 import random
 
 import numpy as np
-import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import oracle
 import warpmatch
 from warpmatch import Searcher
 
