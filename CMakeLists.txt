@@ -80,7 +80,10 @@ install(TARGETS warpmatch_command)
 install(TARGETS warpmatch EXPORT warpmatch-targets)
 install(DIRECTORY include/warpmatch TYPE INCLUDE)
 install(EXPORT warpmatch-targets NAMESPACE warpmatch:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/warpmatch)
-install(FILES cmake/warpmatch-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/warpmatch)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(warpmatch-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/warpmatch-config.cmake ${PROJECT_BINARY_DIR}/warpmatch-config-version.cmake
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/warpmatch)
 
 if(WARPMATCH_PYTHON)
   add_subdirectory(python)

@@ -5,8 +5,8 @@
 // The text is repeated to SIZE bytes; under dna each copy is a record, and under lines each line. Of rules, it takes
 // the different contents of four bytes or more. A contender is edlib, or PLACE-CALL with count, contains or hits, and
 // cpu, host (a GPU fed from pageable memory), resident, hyperscan or plain (Aho-Corasick). Settings may follow it,
-// after commas: engine=NAME, threads=N, forward, hamming, and once for a contender that only checks the others. See
-// compare.cpp for the other form.
+// after commas: engine=NAME, threads=N, forward, hamming, views for records laid out as Arrow's views are, and once for
+// a contender that only checks the others. See compare.cpp for the other form.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -61,6 +61,31 @@ Workload load(std::span<const std::string> arguments) {
 
 bool only_counts(std::string_view name) { return name.substr(0, name.find(',')).ends_with("count"); }
 
+// As with Arrow's views, short records lie apart from the others.
+class Views {
+ public:
+  explicit Views(const Workload& workload) {
+    constexpr std::int64_t kLongestInline = 12;
+    for (std::string& buffer : buffers_) buffer.reserve(workload.text.size());
+    for (std::size_t at = 1; at < workload.offsets.size(); ++at) {
+      const std::string_view record(workload.text.data() + workload.offsets[at - 1],
+                                    workload.text.data() + workload.offsets[at]);
+      std::string& buffer = buffers_[std::ssize(record) <= kLongestInline ? 0 : 1] += record;
+      views_.push_back(std::string_view(buffer).substr(buffer.size() - record.size()));
+    }
+    strings.count = views_.size();
+    strings.get = [this](std::uint64_t first, std::span<std::string_view> out) {
+      std::copy_n(&views_[first], out.size(), out.begin());
+    };
+  }
+
+  Scattered strings;
+
+ private:
+  std::array<std::string, 2> buffers_;
+  std::vector<std::string_view> views_;
+};
+
 Contender ours(const Workload& workload, std::string_view name) {
   SearchOptions options = workload.options;
   if (const std::string engine = setting(name, "engine"); !engine.empty()) options.overrides.engine = engine;
@@ -69,6 +94,10 @@ Contender ours(const Workload& workload, std::string_view name) {
   if (!setting(name, "hamming").empty()) options.metric = Metric::hamming;
   options.resources.device = name.starts_with("cpu") ? "cpu" : "cuda";
   Text text = Column{workload.text, workload.offsets};
+  if (!setting(name, "views").empty()) {
+    static const Views kViews(workload);
+    text = kViews.strings;
+  }
   if (name.starts_with("resident")) {
     static const std::array resident{upload(std::as_bytes(std::span(workload.text))),
                                      upload(std::as_bytes(std::span(workload.offsets)))};

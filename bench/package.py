@@ -88,7 +88,7 @@ def column(bench: Bench) -> None:
                 (flags, "contains", searcher.contains, numbers),
                 (hits, "hits", searcher.find, spans),
             ):
-                timings += bench.race([path, 1, words, 0, "lines"], [f"cpu-{name},threads={threads}"])
+                timings += bench.race([path, 1, words, 0, "lines"], [f"cpu-{name},threads={threads}{layout}" for layout in ("", ",views")])
                 timings += [
                     time_call(f"{kind},threads={threads}", partial(call, text), answer)
                     for kind, text in columns.items()

@@ -25,5 +25,15 @@ set_tests_properties(Example.FindGuide PROPERTIES PASS_REGULAR_EXPRESSION "^0 \\
 add_library(find_guide_plugin MODULE ../examples/find_guide.cpp)
 target_link_libraries(find_guide_plugin PRIVATE warpmatch::warpmatch)
 
+if(WARPMATCH_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(path IN LISTS python_tests)
+    cmake_path(GET path STEM name)
+    add_test(NAME Python.${name} COMMAND Python::Interpreter -m pytest --quiet ${path})
+    set_tests_properties(Python.${name} PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python TIMEOUT 600)
+  endforeach()
+endif()
+
 include(GoogleTest)
 gtest_discover_tests(warpmatch_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

@@ -33,7 +33,7 @@ def included_folders(source: Path) -> Iterator[tuple[str, str]]:
 
 def find_faults() -> Iterator[str]:
     table = read_table()
-    for top in ("include", "src", "cli", "examples"):
+    for top in ("include", "src", "cli", "python", "examples"):
         for source in sorted((ROOT / top).rglob("*.[ch][pu][ph]")):
             for name, folder in included_folders(source):
                 if folder not in table.get(folder_of(source), set()):

@@ -11,7 +11,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-FOLDERS = ["tests", "src", "cli", "bench", "examples"]
+FOLDERS = ["tests", "src", "cli", "python", "bench", "examples"]
 # What a file may hold that makes it need a unit of its own.
 LONERS = ["WARPMATCH_VERSION", "<simdjson.h>", "intrinsics.hpp", "<cuda.h>"]
 
@@ -29,7 +29,7 @@ def check(unit: list[Path]) -> bool:
     # Highway code is the same for each instruction set, so one is enough.
     flags = ["-DHWY_COMPILE_ONLY_STATIC", "-march=haswell"] if os.uname().machine == "x86_64" else []
     flags += [f"-include{path}" for path in unit[1:]]
-    command = ["clang-tidy-19", "-p", "build", "--quiet", *(f"--extra-arg={flag}" for flag in flags), str(unit[0])]
+    command = ["clang-tidy-22", "-p", "build", "--quiet", *(f"--extra-arg={flag}" for flag in flags), str(unit[0])]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout, result.stderr, flush=True)

@@ -85,11 +85,13 @@ std::optional<Scattered::Extent> measure_views(const ArrowArray& array, std::int
 
 void read_by_views(const ArrowArray& array, std::int64_t first, Views views) {
   constexpr std::uint32_t kLongestInline = 12;
+  constexpr std::int64_t kViewsAhead = 256;
   const auto* const sizes = buffer_of<std::uint64_t>(array, array.n_buffers - 1);
   const auto* const buffers = reinterpret_cast<const char* const*>(array.buffers + 2);
   const std::int64_t buffer_count = array.n_buffers - 3;
   const auto* const given = buffer_of<View>(array, 1);
   for (std::string_view& string : views) {
+    __builtin_prefetch(given + first + kViewsAhead);
     const View view = given[first];
     if (view.size <= kLongestInline) {
       string = {reinterpret_cast<const char*>(&given[first].prefix), view.size};

@@ -129,6 +129,7 @@ Source source_of_string(nb::handle string) {
 }
 
 Source source_of_tuple(nb::tuple strings) {
+  constexpr std::size_t kAhead = 32;
   struct Kept {
     nb::tuple strings;
     std::vector<std::string_view> views{};
@@ -139,6 +140,7 @@ Source source_of_tuple(nb::tuple strings) {
   kept->views.reserve(source.count);
   bool has_bytes = false;
   for (std::size_t index = 0; index < source.count; ++index) {
+    __builtin_prefetch(PyTuple_GET_ITEM(kept->strings.ptr(), std::min(index + kAhead, source.count - 1)));
     PyObject* const item = PyTuple_GET_ITEM(kept->strings.ptr(), index);
     std::string_view bytes;
     if (PyUnicode_Check(item)) {
