@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import statistics
+import tempfile
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -37,7 +38,7 @@ def time_call(name: str, call: Callable[[], Any], answer: Callable[[Any], Answer
 
 def numbers(values: Any) -> Answer:
     array = np.ascontiguousarray(values, np.int32)
-    return {"count": int(array.sum()), "values": hashlib.sha256(array).hexdigest()}
+    return {"count": int(array.sum()), "values": hashlib.sha256(array.data).hexdigest()}
 
 
 def spans(found: Any) -> Answer:
@@ -88,7 +89,9 @@ def column(bench: Bench) -> None:
                 (flags, "contains", searcher.contains, numbers),
                 (hits, "hits", searcher.find, spans),
             ):
-                timings += bench.race([path, 1, words, 0, "lines"], [f"cpu-{name},threads={threads}{layout}" for layout in ("", ",views")])
+                timings += bench.race(
+                    [path, 1, words, 0, "lines"], [f"cpu-{name},threads={threads}{layout}" for layout in ("", ",views")]
+                )
                 timings += [
                     time_call(f"{kind},threads={threads}", partial(call, text), answer)
                     for kind, text in columns.items()
@@ -139,3 +142,27 @@ def loops(bench: Bench) -> None:
         0,
         "",
     )
+
+
+def cluster(bench: Bench) -> None:
+    """Four workers on this machine share its cores, and any GPU. The files are in the page cache."""
+    import distributed
+    import pyarrow.parquet as pq
+
+    import warpmatch.dask
+
+    paths, words = [bench.inputs.english()] * 16, bench.inputs.words(1000)
+
+    def search(searcher: warpmatch.Searcher) -> int:
+        with tempfile.TemporaryDirectory() as folder:
+            return sum(
+                pq.read_metadata(part).num_rows for part in warpmatch.dask.find_in_files(searcher, paths, folder)
+            )
+
+    searchers = {device: warpmatch.Searcher.from_file(words, device=device) for device in bench.devices}
+    timings = [time_call("one process", lambda: len(searchers["cpu"].find_in_files(paths)), numbers)]
+    with distributed.Client(
+        n_workers=4, threads_per_worker=max(CORES // 4, 1), host="127.0.0.1", dashboard_address=None
+    ):
+        timings += [time_call(f"dask,{device}", partial(search, each), numbers) for device, each in searchers.items()]
+    report("python-cluster", timings, sum(path.stat().st_size for path in paths), "GB/s")

@@ -22,7 +22,7 @@ def of_package(name: str) -> Callable[[Bench], None]:
 
 
 WORKLOADS = workloads.WORKLOADS | exact.WORKLOADS | approximate.WORKLOADS | grep.WORKLOADS | distances.WORKLOADS
-WORKLOADS |= {f"python-{name}": of_package(name) for name in ("column", "cdist", "loops")}
+WORKLOADS |= {f"python-{name}": of_package(name) for name in ("column", "cdist", "loops", "cluster")}
 
 
 def main() -> None:

@@ -41,7 +41,7 @@ nb::tuple Texts::take(bool is_str) {
       if (has_only_ascii(text)) {
         add(text);
       } else {
-        const nb::bytes valid = nb::borrow<nb::bytes>(object_of(text, true).attr("encode")());
+        const auto valid = nb::borrow<nb::bytes>(object_of(text, true).attr("encode")());
         add({valid.c_str(), valid.size()});
       }
     }

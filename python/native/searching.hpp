@@ -20,7 +20,7 @@ struct BoundSearcher {
 // Hits with their strings, within the searcher's limit of memory.
 class Matches {
  public:
-  explicit Matches(const Resources& resources) : resources_(resources) {}
+  explicit Matches(Resources resources) : resources_(std::move(resources)) {}
 
   // `more_bytes` are what the caller keeps beside them.
   void add(std::span<const Match> matches, std::size_t more_bytes = 0);

@@ -27,6 +27,10 @@ class Sample(NamedTuple):
     format: str
     alphabet: str
 
+    @classmethod
+    def of(cls, file: _core.File | None) -> "Sample | None":
+        return None if file is None else cls(file.format, file.alphabet)
+
 
 def pieces_of(paths: PathLike | Iterable[PathLike]) -> list[Piece]:
     """`-` is a file's name here, not standard input."""

@@ -94,7 +94,7 @@ def _of_column(column: Column) -> _core.Source:
         starts = _on_host(column.offsets)
         if starts.ndim != 1 or len(starts) == 0 or starts.dtype.kind not in "iu":
             raise TypeError("offsets must be integers, one more than there are strings")
-        return _core.Source.on_host(_host_bytes(column.data), np.require(starts, np.int64, "CA"))
+        return _core.Source.on_host(_host_bytes(column.data), np.require(starts, np.int64, ["C", "A"]))
     if data is None or offsets is None:
         raise RequestError("a Column's data and offsets must both be on the host, or both on one GPU")
     _check_bytes(data.dtype)

@@ -123,7 +123,7 @@ def plan(job: Job, pickled_pieces: bytes) -> tuple[Sample | None, list[Part]]:
     options = _core.FileOptions.of(job.format, job.field)
     groups = list(_groups(job, pieces, options))
     _, first = open_first(pieces, options)
-    sample = first and Sample(first.format, first.alphabet)
+    sample = Sample.of(first)
     parts = []
     for place, (group, format) in enumerate(groups):
         digest = _digest([sample and tuple(sample), *((*piece, *stamp) for piece, stamp in group)])

@@ -232,8 +232,7 @@ class Searcher:
         for piece in pieces:
             check_readable(piece.path)
         place, first = open_first(pieces, options)
-        sample = first and Sample(first.format, first.alphabet)
-        table, _, warnings = self._search_pieces(pieces[place:], options, sample, sink, first)
+        table, _, warnings = self._search_pieces(pieces[place:], options, Sample.of(first), sink, first)
         warn(warnings)
         if sink is None:
             return table
@@ -250,7 +249,7 @@ class Searcher:
         first: _core.File | None = None,
     ) -> tuple[Table[FileHit], list[int], list[str]]:
         """The rows that the sink has not had, the records of each piece, and warnings."""
-        forward = sink and (lambda rows: sink(table_of_hits(FileHit, *rows)))
+        forward = None if sink is None else lambda rows: sink(table_of_hits(FileHit, *rows))
         native, warnings = self._native_for(sample, self._native.patterns())
         rows, records, more, dna = _core.search_files(native, pieces, options, first, self._is_str, forward)
         if dna is not None and self._guesses:

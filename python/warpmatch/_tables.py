@@ -115,10 +115,10 @@ class Table(Generic[Row]):
 
     def __init__(self, row: type[Row], columns: Mapping[str, _Column]) -> None:
         self._row: type[Row] = row
-        self._columns = {name: columns[name] for name in row._fields}
+        self._columns: dict[str, _Column] = {name: columns[name] for name in row._fields}
         self._objects: dict[str, NDArray[Any]] = {}
         self._structured: NDArray[Any] | None = None
-        self._length = len(columns["cost"])
+        self._length: int = len(columns["cost"])
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -171,7 +171,7 @@ class Table(Generic[Row]):
 
     def __repr__(self) -> str:
         shown = 10
-        lines = [f"  {row!r}" for row in self[:shown]] + (["  ..."] if self._length > shown else [])
+        lines: list[str] = [f"  {row!r}" for row in self[:shown]] + (["  ..."] if self._length > shown else [])
         return "\n".join([f"{type(self).__name__} of {self._length:,} row{'s' * (self._length != 1)}", *lines])
 
     def to_dict(self) -> dict[str, NDArray[Any]]:

@@ -20,11 +20,11 @@ class Joiner {
   Joiner(std::size_t size, Staging& staging) : size_(size), staging_(staging) {}
 
   void add(std::span<const std::string_view> parts) {
-    constexpr std::size_t kAhead = 2 * kKiB;
+    constexpr std::size_t kPrefetched = 2 * kKiB;
     const char* end = end_;
     for (const std::string_view part : parts) {
       if (part.empty()) continue;
-      __builtin_prefetch(part.data() + kAhead);  // Short copies hide their order from the processor.
+      __builtin_prefetch(part.data() + kPrefetched);  // Short copies hide their order from the processor.
       if (part.data() != end) {
         copy_run(end);
         begin_ = part.data();
