@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "arrow_layout.hpp"
+#include "gil.hpp"
 #include "source.hpp"
 
 namespace warpmatch::python {
@@ -64,7 +65,7 @@ std::shared_ptr<Chunks> read_chunks(nb::handle capsules) {
   ArrowStream& stream = owned.value;
   // Its producer may need the GIL on another thread.
   const auto call = [&](auto function, auto& result) {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     if (function(&stream, &result.value) == 0) return;
     const char* const why = stream.get_last_error(&stream);
     throw Error(ErrorKind::input, "the Arrow stream failed: " + escape(why != nullptr ? why : "it gave no reason"));

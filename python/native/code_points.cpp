@@ -37,8 +37,6 @@ bool is_all_ascii(const char* begin, const char* end) {
 }
 
 std::string_view record_of(const Source& source, std::uint64_t record) {
-  if (const auto* column = std::get_if<Column>(&source.value))
-    return {column->bytes.data() + column->offsets[record], column->bytes.data() + column->offsets[record + 1]};
   if (const auto* string = std::get_if<std::string_view>(&source.value)) return *string;
   std::string_view string;
   std::get<Scattered>(source.value).get(record, {&string, 1});
@@ -81,6 +79,14 @@ void convert_hits(const Source& source, std::span<Hit> hits) {
 }
 
 }  // namespace
+
+bool are_code_points_bytes(const Source& source) {
+  for (std::uint64_t record = 0; source.is_str && !source.is_ascii && record < source.count; ++record) {
+    const std::string_view text = record_of(source, record);
+    if (!is_all_ascii(text.data(), text.data() + text.size())) return false;
+  }
+  return true;
+}
 
 void count_in_code_points(const Source& source, std::span<Hit> hits, const Resources& resources) {
   constexpr std::size_t kHitsPerThread = 1 << 15;

@@ -6,6 +6,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "arguments.hpp"
+#include "gil.hpp"
 #include "run.hpp"
 #include "searching.hpp"
 
@@ -61,7 +62,7 @@ class FileSearch {
       const std::size_t more = files_.weight() + record_names_.weight() + pattern_names_.weight();
       matches_.add(matches, more);
       if (!sink.is_none() && matches_.weight() + more >= batch) {
-        const nb::gil_scoped_acquire acquired;
+        const WithGil acquired;
         sink(take());
       }
       return true;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "gil.hpp"
 #include "source.hpp"
 
 namespace warpmatch::python {
@@ -108,7 +109,7 @@ Source source_of_string(nb::handle string) {
   } else if (source.is_str) {
     constexpr Py_ssize_t kLong = 1 << 16;
     const auto encoder = std::make_shared<Encoder>();
-    std::optional<nb::gil_scoped_release> released;
+    std::optional<WithoutGil> released;
     if (PyUnicode_GET_LENGTH(object) > kLong) released.emplace();
     bytes = encoder->encode(object);
     source.has_surrogates = encoder->has_met_surrogates();
@@ -160,6 +161,7 @@ Source source_of_tuple(nb::tuple strings) {
     if (has_bytes && source.is_str) nb::raise_type_error("item %zu mixes str and bytes in one list", index);
     source.bytes += kept->views.emplace_back(bytes).size();
   }
+  source.has_kind = has_bytes || source.is_str;
   source.has_surrogates = kept->encoder.has_met_surrogates();
   source.value =
       Scattered{source.count, [all = kept->views.data()](std::uint64_t first, std::span<std::string_view> views) {

@@ -38,7 +38,15 @@ BoundSearcher* compile(const PatternList& patterns, const nb::dict& given) {
       .release();
 }
 
+void check_window(const BoundSearcher& self, const Source& source) {
+  const Window& window = self.options.window;
+  if ((window.from || window.to) && !run(true, [&] { return are_code_points_bytes(source); }))
+    throw Error(ErrorKind::request,
+                "a window counts bytes, so a str must be ASCII; encode the text, or slice it yourself");
+}
+
 nb::object find_hits(const BoundSearcher& self, const Source& source) {
+  check_window(self, source);
   return array_of(run(self.is_brief(source), [&] {
     Hits hits = self.searcher.find_all(source.text());
     count_in_code_points(source, hits, self.options.resources);
@@ -46,7 +54,8 @@ nb::object find_hits(const BoundSearcher& self, const Source& source) {
   }));
 }
 
-std::pair<nb::object, nb::dict> find_matches(const BoundSearcher& self, const Source& source) {
+std::pair<nb::object, nb::dict> find_matches(const BoundSearcher& self, const Source& source, bool are_patterns_str) {
+  check_window(self, source);
   Matches matches(self.options.resources);
   run_without_gil(self.is_brief(source), [&] {
     self.searcher.find(source.text(), [&](std::span<const Match> batch) {
@@ -55,21 +64,24 @@ std::pair<nb::object, nb::dict> find_matches(const BoundSearcher& self, const So
     });
     count_in_code_points(source, matches.hits, self.options.resources);
   });
-  return matches.take(source.is_str);
+  return matches.take(source.has_kind ? source.is_str : are_patterns_str);
 }
 
 nb::object count_hits(const BoundSearcher& self, const Source& source) {
+  check_window(self, source);
   const bool is_brief = self.is_brief(source);
   if (source.is_single) return nb::int_(run(is_brief, [&] { return self.searcher.count(source.text()); }));
   return array_of(run(is_brief, [&] { return self.searcher.count_by_record(source.text()); }));
 }
 
 nb::object has_hits(const BoundSearcher& self, const Source& source) {
+  check_window(self, source);
   std::vector<std::uint8_t> flags = run(self.is_brief(source), [&] { return self.searcher.contains(source.text()); });
   return source.is_single ? nb::bool_(flags.front() != 0) : array_of(std::move(flags));
 }
 
 nb::object count_by_pattern(const BoundSearcher& self, const Source& source) {
+  check_window(self, source);
   return array_of(run(self.is_brief(source), [&] { return self.searcher.count_by_pattern(source.text()); }));
 }
 
@@ -85,12 +97,19 @@ nb::tuple usage_of(const BoundSearcher& self) {
 BoundSearcher::BoundSearcher(PatternList patterns, const SearchOptions& given)
     : options(given), searcher(std::move(patterns), given) {
   const PatternList& list = searcher.patterns();
-  for (std::size_t at = 0; options.max_errors > 0 && at < list.size(); ++at)
-    steps_per_byte += 1 + (list.text(at).size() / 32);
+  const std::uint64_t costs = options.max_errors + 1;
+  std::uint64_t longest = 0;
+  std::uint64_t words = 0;
+  for (std::size_t at = 0; at < list.size(); ++at) {
+    longest = std::max<std::uint64_t>(longest, list.text(at).size());
+    words += 1 + (list.text(at).size() / 32);
+  }
+  // Exact hits that end together differ in length, or are duplicates. Others may each need an alignment.
+  steps_per_byte += costs == 1 ? std::min<std::uint64_t>(list.size(), longest) + (words / 64) : words * costs * costs;
 }
 
 bool BoundSearcher::is_brief(const Source& source) const {
-  constexpr std::uint64_t kBriefSteps = std::uint64_t{1} << 25;
+  constexpr std::uint64_t kBriefSteps = std::uint64_t{1} << 24;
   return is_tied_to_thread(source) || source.bytes + source.count <= kBriefSteps / steps_per_byte;
 }
 

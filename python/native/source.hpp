@@ -26,6 +26,7 @@ struct Source {
   bool is_single = false;
   bool is_str = false;    // Its positions count code points,
   bool is_ascii = false;  // which here are known to be bytes.
+  bool has_kind = true;   // A list of only nulls is neither str nor bytes.
   std::optional<std::uint64_t> first_null{};
   // A lone surrogate becomes the byte 0xFF, which is one symbol and matches nothing.
   bool has_surrogates = false;

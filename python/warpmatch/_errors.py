@@ -48,15 +48,16 @@ def _as_keyword(found: re.Match[str]) -> str:
     return f"{keyword}='{found[2]}'" if found[2] else keyword
 
 
-def reworded(message: str) -> str:
-    """The library's advice names the command's flags."""
-    return _FLAG.sub(_as_keyword, message)
+def reworded(message: str, may_name_a_file: bool = True) -> str:
+    """The library's advice names the command's flags. It follows the last semicolon, and any file's name."""
+    start = (message.rfind("; ") + 1 or len(message)) if may_name_a_file else 0
+    return message[:start] + _FLAG.sub(_as_keyword, message[start:])
 
 
 def error_of(kind: int, message: bytes) -> Error:
     """For the native module, which passes an ErrorKind."""
-    text = reworded(message.decode(errors="backslashreplace"))
-    return (RequestError, InputError, DeviceError, MemoryLimitError)[kind](text)
+    error = (RequestError, InputError, DeviceError, MemoryLimitError)[kind]
+    return error(reworded(message.decode(errors="backslashreplace"), error is not RequestError))
 
 
 def check_version(state: Mapping[str, Any], known: int, what: str) -> None:

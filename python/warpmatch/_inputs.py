@@ -118,10 +118,11 @@ def _of_numpy(array: np.ndarray[Any, Any]) -> _core.Source:
 
 
 def _is_in_arrow(text: Any) -> bool:
-    """pandas offers any Series as a stream, but must convert what is not in Arrow already, and needs pyarrow to."""
-    if not type(text).__module__.startswith("pandas") or not hasattr(text, "dtype"):
-        return True
-    return getattr(text.dtype, "storage", None) == "pyarrow"
+    """pandas would convert what is not in Arrow already, and needs pyarrow to. polars exports objects' addresses."""
+    library, dtype = type(text).__module__.partition(".")[0], getattr(text, "dtype", None)
+    if library == "pandas" and dtype is not None:
+        return getattr(dtype, "storage", None) == "pyarrow"
+    return library != "polars" or str(dtype) != "Object"
 
 
 def source_of(text: Any) -> _core.Source:

@@ -1,6 +1,7 @@
 """Dividing a cluster's search into parts, and the folder that holds them.
 
-A part's name says all that a rerun needs: its place, a digest of the search, and a digest of its files as they were.
+A part's name says all that a rerun needs: its place, and digests of the search, of the list of paths, and of its own
+files as they were.
 """
 
 import hashlib
@@ -8,6 +9,7 @@ import os
 import pickle
 import re
 import stat
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,7 +25,10 @@ FORMAT_VERSION = 1
 _RESOURCES = ("device", "threads", "max_memory", "expected_text")
 _MOST_FILES_IN_A_PART = 2000
 # A part, or with a dot before it one that is still to be renumbered or is being written.
-_NAME = re.compile(r"\.?(part-\d+-([0-9a-f]{12})-[0-9a-f]{12}\.parquet)(\.[0-9a-f]{32})?")
+_NAME = re.compile(
+    r"(?P<dot>\.?)part-\d+-(?P<search>[0-9a-f]{12})-(?P<paths>[0-9a-f]{12})-(?P<own>[0-9a-f]{12})\.parquet"
+    r"(?P<draft>\.[0-9a-f]{32})?"
+)
 
 Stamp = tuple[int, int]
 
@@ -44,15 +49,12 @@ class Job:
     part_size: int
 
     @classmethod
-    def of(
-        cls, state: dict[str, Any], pieces: list[Piece], folder: Path, format: str, field: str | None, part_size: int
-    ) -> "Job":
+    def of(cls, state: dict[str, Any], folder: Path, format: str, field: str | None, part_size: int) -> "Job":
         """`state` is a Searcher's. Its resources change no hit, so a rerun may have others."""
         options = sorted(item for item in state["options"].items() if item[0] not in _RESOURCES)
         query = [state[key] for key in ("patterns", "names", "ignoring_case", "is_str")]
-        paths = [(piece.path, piece.label) for piece in pieces]
         return cls(
-            _digest([FORMAT_VERSION, *query, options, paths, format, field, part_size]),
+            _digest([FORMAT_VERSION, *query, options, format, field, part_size]),
             folder,
             format,
             field,
@@ -124,29 +126,57 @@ def plan(job: Job, pickled_pieces: bytes) -> tuple[Sample | None, list[Part]]:
     groups = list(_groups(job, pieces, options))
     _, first = open_first(pieces, options)
     sample = Sample.of(first)
-    parts = []
+    parts, paths = [], _digest((piece.path, piece.label) for piece in pieces)
     for place, (group, format) in enumerate(groups):
         digest = _digest([sample and tuple(sample), *((*piece, *stamp) for piece, stamp in group)])
-        path = job.folder / f"part-{place:07}-{job.digest}-{digest}.parquet"
+        path = job.folder / f"part-{place:07}-{job.digest}-{paths}-{digest}.parquet"
         is_continuation = format not in (None, "raw") and group[0][0].start > 0
         own, stamps = tuple(piece for piece, _ in group), tuple(stamp for _, stamp in group)
         parts.append(Part(path, own, stamps, is_continuation, format in ("lines", "jsonl")))
 
     job.folder.mkdir(parents=True, exist_ok=True)
-    if any(found[2] != job.digest for found in _names_in(job.folder)):
-        raise RequestError(f"{str(job.folder)!r} holds the parts of another search; empty it, or choose another folder")
-    remove_leftovers(job, {part.path.name for part in parts})
+    _adopt(job, paths, parts)
+    remove_drafts(job)
     return sample, parts
 
 
 def _names_in(folder: Path) -> list[re.Match[str]]:
-    return [found for path in folder.iterdir() if (found := _NAME.fullmatch(path.name))]
+    return [found for path in sorted(folder.iterdir()) if (found := _NAME.fullmatch(path.name))]
 
 
-def remove_leftovers(job: Job, wanted: set[str]) -> None:
-    """Those of files that have changed since, and what a killed worker was writing."""
+def _adopt(job: Job, paths: str, parts: list[Part]) -> None:
+    """Moves the parts that are still good to their places, and removes those of files that have changed.
+
+    If the list of paths is another, those might be all that is left of an earlier search, and so it is refused.
+    """
+    existing = [found for found in _names_in(job.folder) if not found["draft"]]
+    names = {found[0].lstrip(".") for found in existing}
+    vacant = defaultdict(list)
+    for part in parts:
+        if part.path.name not in names:
+            vacant[part.path.stem.rpartition("-")[2]].append(part.path.name)
+    wanted = {part.path.name for part in parts}
+    moves = {}
+    for found in existing:
+        if found[0].lstrip(".") in wanted:
+            continue
+        target = vacant[found["own"]].pop() if vacant[found["own"]] else None
+        if found["search"] != job.digest or (target is None and found["paths"] != paths):
+            raise RequestError(
+                f"{str(job.folder)!r} holds the parts of another search; empty it, or choose another folder"
+            )
+        moves[job.folder / found[0]] = None if target is None else job.folder / (found["dot"] + target)
+    for source, path in moves.items():
+        if path is None:
+            source.unlink(missing_ok=True)
+        else:
+            source.replace(path)
+
+
+def remove_drafts(job: Job) -> None:
+    """A killed worker leaves them."""
     for found in _names_in(job.folder):
-        if found[2] == job.digest and (found[1] not in wanted or found[3]):
+        if found["draft"] and found["search"] == job.digest:
             (job.folder / found[0]).unlink(missing_ok=True)
 
 

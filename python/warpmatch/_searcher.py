@@ -1,6 +1,6 @@
 """The Searcher."""
 
-import threading
+import operator
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, overload
@@ -38,7 +38,7 @@ class Searcher:
         report: ``"sites"`` gives each match once, ``"ends"`` every place where one ends, and ``"best"`` the cheapest
             sites of each string.
         pam: For DNA: letters that must follow each pattern without error, such as ``"NGG"``.
-        window: Only ``text[start:stop]`` of each string is searched, counted in bytes.
+        window: Only ``text[start:stop]`` of each string is searched. It counts bytes, so a ``str`` must be ASCII.
         device: ``"auto"``, ``"cpu"``, ``"cuda"`` or a list such as ``"cuda:0,1"``. By default ``$WARPMATCH_DEVICE``, or
             else ``"auto"``, which starts a GPU once that pays.
         threads: By default, the cores this process may use.
@@ -75,13 +75,13 @@ class Searcher:
             "strand": strand,
             "report": report,
             "pam": pam,
-            "window": tuple(window or (None, None)),
+            "window": window or (None, None),
             "device": device,
             "threads": threads,
             "max_memory": max_memory,
             "expected_text": expected_text,
         }
-        warn(self._compile(*_list_of(patterns), options, None))
+        warn(self._compile(*_list_of(patterns), {name: _plain(value) for name, value in options.items()}, None))
 
     @classmethod
     def from_file(
@@ -92,7 +92,11 @@ class Searcher:
         column: str | None = None,
         **options: Any,
     ) -> "Searcher":
-        """Reads patterns and their names as the command's ``-f`` does. ``column`` heads those of a CSV or TSV file."""
+        """Reads patterns and their names from a file of any format that the command's ``-f`` takes.
+
+        ``"auto"`` goes by the extension, and ``column`` heads the patterns of a table. The other keywords are those of
+        the constructor. With ``alphabet="dna"``, spaces are dropped and FASTA is also told by its first letter.
+        """
         (piece,) = pieces_of(path)
         check_readable(piece.path)
         is_dna = options.get("alphabet") == "dna" or bool(options.get("pam"))
@@ -105,9 +109,8 @@ class Searcher:
     ) -> list[str]:
         self._is_str = is_str
         self._options = options
-        self._guesses = options["alphabet"] == "auto" and not options["pam"] and options["strand"] == "both"
+        self._guesses = options["alphabet"] == "auto" and not options["pam"] and options["strand"] != "reverse"
         self._natives: dict[tuple[str, bool], _core.Searcher] = {}
-        self._lock = threading.Lock()
         self._native, warnings = self._native_for(sample, patterns)
         return warnings
 
@@ -120,12 +123,11 @@ class Searcher:
             ignore_case |= sample is not None and sample.format in ("fasta", "fastq")
         elif alphabet == "auto":
             alphabet = "dna"
-        with self._lock:
-            if native := self._natives.get((alphabet, ignore_case)):
-                return native, []
-            options = self._options | {"alphabet": alphabet, "ignore_case": ignore_case}
-            native = self._natives[alphabet, ignore_case] = _core.Searcher.compile(patterns, options)
-            return native, native.warnings()
+        if native := self._natives.get((alphabet, ignore_case)):
+            return native, []
+        # Two threads may both compile. A lock would stay held in a child that is forked meanwhile.
+        native = _core.Searcher.compile(patterns, self._options | {"alphabet": alphabet, "ignore_case": ignore_case})
+        return self._natives.setdefault((alphabet, ignore_case), native), native.warnings()
 
     def __getstate__(self) -> dict[str, Any]:
         patterns = self._native.patterns()
@@ -178,7 +180,7 @@ class Searcher:
         With ``cigar`` each also has its text and alignment, which takes longer.
         """
         if cigar:
-            return table_of_hits(Match, *self._native.find_matches(self._source(text)))
+            return table_of_hits(Match, *self._native.find_matches(self._source(text), self._is_str))
         return table_of_hits(Hit, self._native.find(self._source(text)), {})
 
     @overload
@@ -266,6 +268,15 @@ class Searcher:
             ]
             parts.append(native.explain() + "".join(lines))
         return "\n".join(parts)
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's scalars would end up in pickles, and make equal options look different."""
+    if isinstance(value, (tuple, list)):
+        return tuple(map(_plain, value))
+    if isinstance(value, str):
+        return "".join(value)
+    return operator.index(value) if hasattr(value, "__index__") and not isinstance(value, bool) else value
 
 
 def _list_of(patterns: Any) -> tuple[_core.Patterns, bool]:

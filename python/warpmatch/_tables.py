@@ -1,7 +1,7 @@
 """Results, as columns."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar, overload
 
 import numpy as np
@@ -76,6 +76,12 @@ class Texts(NamedTuple):
     def tolist(self, start: int = 0, stop: int | None = None) -> list[Any]:
         return _core.split(self.data, self.offsets[start : None if stop is None else stop + 1], self.is_str)
 
+    def take(self, rows: NDArray[np.intp]) -> "Texts":
+        starts = self.offsets[rows]
+        sizes = self.offsets[rows + 1] - starts
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        return Texts(self.data[np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])], offsets, self.is_str)
+
 
 # An array of single bytes is a column of one-letter strings.
 _Column: TypeAlias = NDArray[Any] | Texts
@@ -84,31 +90,38 @@ Row = TypeVar("Row", Hit, Match, FileHit, Pair)
 _HIT = np.dtype(
     [("record", "i8"), ("start", "i8"), ("end", "i8"), ("pattern", "i4"), ("cost", "u2"), ("strand", "S1")], align=True
 )
-_ARROW_FORMATS = {"int64": "l", "int32": "i", "uint16": "S"}
+_ARROW_FORMATS = {"int64": "l", "int32": "i"}
 _ROWS_AT_ONCE = 4096
 _PICKLE_VERSION = 1
 _first_wins = threading.Lock()
 
 
+def _as_array(column: NDArray[Any]) -> NDArray[Any]:
+    """Letters become str, and costs signed, so that their differences do not wrap around."""
+    return column.astype({"S": "U1", "u": "i4"}.get(column.dtype.kind, column.dtype), copy=False)
+
+
 def _as_list(column: _Column, start: int, stop: int) -> list[Any]:
-    if isinstance(column, Texts):
-        return column.tolist(start, stop)
-    part = column[start:stop]
-    return (part.astype("U1") if part.dtype.kind == "S" else part).tolist()  # type: ignore[no-any-return]
+    items: list[Any] = (
+        column.tolist(start, stop) if isinstance(column, Texts) else _as_array(column[start:stop]).tolist()
+    )
+    return items
 
 
-def _as_arrow(column: _Column) -> tuple[str, list[NDArray[Any]]]:
+def _as_arrow(name: str, column: _Column) -> tuple[str, str, list[NDArray[Any]]]:
     if isinstance(column, Texts):
-        return "U" if column.is_str else "Z", [column.offsets, column.data]
+        return name, "U" if column.is_str else "Z", [column.offsets, column.data]
     if column.dtype.kind == "S":
-        return "U", [np.arange(len(column) + 1), np.ascontiguousarray(column).view(np.uint8)]
-    return _ARROW_FORMATS[column.dtype.name], [np.ascontiguousarray(column)]
+        return name, "U", [np.arange(len(column) + 1), np.ascontiguousarray(column).view(np.uint8)]
+    numbers = np.ascontiguousarray(_as_array(column))
+    return name, _ARROW_FORMATS[numbers.dtype.name], [numbers]
 
 
 class Table(Generic[Row]):
     """Rows that are stored as columns.
 
     ``table.start`` or ``table["start"]`` is a NumPy array. ``table[0]`` is a named tuple, as is each item of a loop.
+    A slice, a mask as in ``table[table.cost == 0]`` or an array of numbers gives a table of those rows.
     ``pyarrow.table(table)``, ``polars.DataFrame(table)``, ``table.to_pandas()`` and ``numpy.asarray(table)`` take the
     whole of it without a loop.
     """
@@ -116,7 +129,7 @@ class Table(Generic[Row]):
     def __init__(self, row: type[Row], columns: Mapping[str, _Column]) -> None:
         self._row: type[Row] = row
         self._columns: dict[str, _Column] = {name: columns[name] for name in row._fields}
-        self._objects: dict[str, NDArray[Any]] = {}
+        self._arrays: dict[str, NDArray[Any]] = {}
         self._structured: NDArray[Any] | None = None
         self._length: int = len(columns["cost"])
 
@@ -141,21 +154,31 @@ class Table(Generic[Row]):
     @overload
     def __getitem__(self, key: int) -> Row: ...
     @overload
-    def __getitem__(self, key: slice) -> list[Row]: ...
-    def __getitem__(self, key: str | int | slice) -> NDArray[Any] | Row | list[Row]:
-        if isinstance(key, slice):
-            rows = range(self._length)[key]
-            return list(self._rows(rows.start, rows.stop)) if rows.step == 1 else [self[row] for row in rows]
-        if not isinstance(key, str):
+    def __getitem__(self, key: slice | NDArray[Any] | Sequence[int]) -> "Table[Row]": ...
+    def __getitem__(self, key: str | int | slice | NDArray[Any] | Sequence[int]) -> "NDArray[Any] | Row | Table[Row]":
+        if isinstance(key, str):
+            return self._column(key)
+        if isinstance(key, (int, np.integer)):
             if not -self._length <= key < self._length:
                 raise IndexError(f"there is no row {key} in a table of {self._length}")
-            return next(self._rows(key % self._length, key % self._length + 1))
-        column = self._columns[key]
-        if isinstance(column, Texts):
-            if key not in self._objects:
-                self._objects[key] = np.array(column.tolist(), dtype=object)
-            return self._objects[key]
-        return column.astype("U1") if column.dtype.kind == "S" else column
+            row = int(key) % self._length
+            return next(self._rows(row, row + 1))
+        rows = np.arange(*key.indices(self._length)) if isinstance(key, slice) else np.arange(self._length)[key]
+        if rows.ndim != 1:
+            raise IndexError("a table takes a column's name, a row's number, a slice, a mask or an array of numbers")
+        return Table(
+            self._row,
+            {
+                name: column.take(rows) if isinstance(column, Texts) else column[rows]
+                for name, column in self._columns.items()
+            },
+        )
+
+    def _column(self, name: str) -> NDArray[Any]:
+        if name not in self._arrays:
+            column = self._columns[name]
+            self._arrays[name] = np.array(column.tolist(), object) if isinstance(column, Texts) else _as_array(column)
+        return self._arrays[name]
 
     def _rows(self, start: int, stop: int) -> Iterator[Row]:
         return map(self._row, *(_as_list(column, start, stop) for column in self._columns.values()))
@@ -197,7 +220,7 @@ class Table(Generic[Row]):
         return self._structured.__array_interface__
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return _core.export_stream(self._length, [(name, *_as_arrow(column)) for name, column in self._columns.items()])
+        return _core.export_stream(self._length, [_as_arrow(*item) for item in self._columns.items()])
 
     def __getstate__(self) -> dict[str, Any]:
         columns = {

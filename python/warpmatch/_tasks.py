@@ -2,15 +2,15 @@
 
 import hashlib
 import itertools
+import json
 import os
 import pickle
 import socket
 import threading
 from dataclasses import dataclass
 from errno import EADDRINUSE
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
-from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -22,22 +22,23 @@ from warpmatch._files import Sample
 from warpmatch._parts import FORMAT_VERSION, Job, Part, written_atomically
 from warpmatch._searcher import Searcher
 
-_RECORDS = "warpmatch.records"
+Found = tuple[int, list[str]]  # The records of a part's last piece, and warnings.
+
+_FOUND = "warpmatch.found"
 _compiling = threading.Lock()
+_searchers: dict[str, tuple[Searcher, list[str]]] = {}  # By call.
 
 
 @dataclass(frozen=True)
 class Query:
-    """Those of one call are equal, however often they have been sent."""
-
     job: Job
     sample: Sample | None
     call: str
     state: bytes
 
     @staticmethod
-    def dump(job: Job, state: dict[str, Any], sample: Sample | None) -> bytes:
-        return pickle.dumps(Query(job, sample, uuid4().hex, pickle.dumps(state)))
+    def dump(job: Job, state: dict[str, Any], sample: Sample | None, call: str) -> bytes:
+        return pickle.dumps(Query(job, sample, call, pickle.dumps(state)))
 
     @staticmethod
     def load(pickled: bytes) -> "Query":
@@ -74,8 +75,7 @@ def own_device(asked: str | None) -> str:
     return gpus[_turn_on_host()[0] % len(gpus)]
 
 
-@lru_cache(maxsize=2)
-def _compiled(query: Query) -> tuple[Searcher, list[str]]:
+def _compile(query: Query) -> tuple[Searcher, list[str]]:
     """A worker runs as many tasks as it has threads, so each gets one unless the searcher says otherwise."""
     state = pickle.loads(query.state)
     options = state["options"]
@@ -84,25 +84,30 @@ def _compiled(query: Query) -> tuple[Searcher, list[str]]:
     return searcher, searcher._restore(state, query.sample)
 
 
-def _describe(writer: Any, records: int) -> None:
-    writer.add_key_value_metadata({"warpmatch.version": str(FORMAT_VERSION), _RECORDS: str(records)})
+def forget(call: str) -> None:
+    _searchers.pop(call, None)
 
 
-def _records_in(path: os.PathLike[str]) -> int | None:
+def _describe(writer: Any, found: Found) -> None:
+    writer.add_key_value_metadata({"warpmatch.version": str(FORMAT_VERSION), _FOUND: json.dumps(found)})
+
+
+def _found_in(path: os.PathLike[str]) -> Found | None:
     try:
-        return int(pq.read_metadata(path).metadata[_RECORDS.encode()])
+        records, warnings = json.loads(pq.read_metadata(path).metadata[_FOUND.encode()])
     except FileNotFoundError:
         return None
+    return records, warnings
 
 
-def search(part: Part, query: Query) -> tuple[int, list[str]]:
-    """Returns the records of its last piece, and warnings."""
+def search(part: Part, query: Query) -> Found:
     target = part.unnumbered_path if part.is_continuation else part.path
-    for path in (target, part.path):
-        if (records := _records_in(path)) is not None:
-            return records, []
-    with _compiling:
-        searcher, warnings = _compiled(query)
+    if found := _found_in(target) or _found_in(part.path):
+        return found
+    if query.call not in _searchers:
+        with _compiling:
+            _searchers[query.call] = _searchers.get(query.call) or _compile(query)
+    searcher, warnings = _searchers[query.call]
     options = _core.FileOptions.of(query.job.format, query.job.field)
     no_rows, _, _ = searcher._search_pieces([], options, query.sample, None)
     with written_atomically(target) as file, pq.ParquetWriter(file, pa.table(no_rows).schema) as writer:
@@ -113,23 +118,24 @@ def search(part: Part, query: Query) -> tuple[int, list[str]]:
         rest, counts, more = searcher._search_pieces(list(part.pieces), options, query.sample, write)
         write(rest)
         part.check_unchanged()
-        _describe(writer, records := counts[-1] if counts else 0)
-    return records, warnings + more
+        _describe(writer, found := (counts[-1] if counts else 0, warnings + more))
+    return found
 
 
 def renumber(part: Part) -> None:
-    if not part.path.exists():
-        with (
-            pq.ParquetFile(part.unnumbered_path) as source,
-            written_atomically(part.path) as file,
-            pq.ParquetWriter(file, source.schema_arrow) as writer,
-        ):
-            for group in range(source.num_row_groups):
-                rows = source.read_row_group(group)
-                columns = dict(zip(rows.column_names, rows.columns, strict=True))
-                columns["record"] = pc.add(rows["record"], part.earlier_records)
-                if part.names_by_number:
-                    columns["record_name"] = pc.add(columns["record"], 1).cast(pa.large_string())
-                writer.write_table(pa.table(columns))
-            _describe(writer, int(source.metadata.metadata[_RECORDS.encode()]))
+    try:
+        source = pq.ParquetFile(part.unnumbered_path)
+    except FileNotFoundError:
+        if part.path.exists():
+            return
+        raise
+    with source, written_atomically(part.path) as file, pq.ParquetWriter(file, source.schema_arrow) as writer:
+        for group in range(source.num_row_groups):
+            rows = source.read_row_group(group)
+            columns = dict(zip(rows.column_names, rows.columns, strict=True))
+            columns["record"] = pc.add(rows["record"], part.earlier_records)
+            if part.names_by_number:
+                columns["record_name"] = pc.add(columns["record"], 1).cast(pa.large_string())
+            writer.write_table(pa.table(columns))
+        _describe(writer, json.loads(source.metadata.metadata[_FOUND.encode()]))
     part.unnumbered_path.unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 try:
     import distributed
@@ -56,35 +57,49 @@ def find_in_files(
     here = os.fsencode(Path.cwd())
     pieces = [piece._replace(path=os.path.join(here, piece.path)) for piece in pieces_of(paths)]  # noqa: PTH118
     state = searcher.__getstate__()
-    job = _parts.Job.of(state, pieces, Path(os.fsdecode(output)).absolute(), format, field, int(part_size))
+    job = _parts.Job.of(state, Path(os.fsdecode(output)).absolute(), format, field, int(part_size))
 
     sample, parts = client.submit(_parts.plan, job, pickle.dumps(pieces), pure=False).result()
     # As a task's result, the patterns travel once to each worker, and come back if a worker that held them dies.
-    shared = client.submit(_tasks.Query.load, _tasks.Query.dump(job, state, sample), pure=False)
+    call = uuid4().hex
+    query = client.submit(_tasks.Query.load, _tasks.Query.dump(job, state, sample, call), pure=False)
     try:
-        found = _finish(client, _tasks.search, parts, query=shared)
-        warn(dict.fromkeys(warning for _, warnings in found for warning in warnings))
-        # Only now is it known how many records lie before each range.
-        shifts, total = [], 0
-        for part, (records, _) in zip(parts, found, strict=True):
-            if part.is_continuation:
-                shifts.append(replace(part, earlier_records=total))
-            total = records + total * part.is_continuation
-        _finish(client, _tasks.renumber, shifts)
+        found = _outcomes(client, _tasks.search, parts, query=query)
     finally:
-        shared.release()
-    client.submit(_parts.remove_leftovers, job, {part.path.name for part in parts}, pure=False).result()
+        query.release()
+        client.run(_tasks.forget, call, on_error="ignore")
+    renumbered = _outcomes(client, _tasks.renumber, _with_earlier_records(parts, found))
+    client.submit(_parts.remove_drafts, job, pure=False).result()
+    for outcome in found + renumbered:
+        if isinstance(outcome, BaseException):
+            raise outcome
+    warn(dict.fromkeys(warning for _, warnings in found for warning in warnings))
     return [part.path for part in parts]
 
 
-def _finish(client: Any, task: Any, arguments: Sequence[object], **shared: object) -> list[Any]:
-    """One that fails does not keep the others from being done. The first failure is then raised."""
-    futures = client.map(task, arguments, pure=False, **shared)
+def _outcomes(client: Any, task: Any, parts: Sequence[_parts.Part], **shared: object) -> list[Any]:
+    """A result or an exception for each, so that one that fails does not keep the others from being done."""
+    futures = client.map(task, parts, pure=False, **shared)
     try:
         distributed.wait(futures)
-        for future in futures:
-            if future.status == "error":
-                future.result()
-        return list(client.gather(futures))
+        errors = [future.exception() if future.status == "error" else None for future in futures]
+        results = iter(client.gather([future for future, error in zip(futures, errors, strict=True) if error is None]))
+        return [next(results) if error is None else error for error in errors]
     finally:
         client.cancel(futures)
+
+
+def _with_earlier_records(parts: list[_parts.Part], found: list[Any]) -> list[_parts.Part]:
+    """The parts that go on from others, as far as it is known how many records those hold."""
+    known: list[_parts.Part] = []
+    total: int | None = None
+    for part, outcome in zip(parts, found, strict=True):
+        if not part.is_continuation:
+            total = 0
+        if total is None or isinstance(outcome, BaseException):
+            total = None
+            continue
+        if part.is_continuation:
+            known.append(replace(part, earlier_records=total))
+        total += outcome[0]
+    return known

@@ -23,7 +23,12 @@ constexpr std::uint64_t kLeastClaimedBytes = 64 * kKiB;
 
 int open_path(const std::string& path) {
   if (path.find('\0') != std::string::npos) fail(ErrorKind::input, "{}: a path cannot hold a NUL", escape(path));
-  return path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (path == "-") return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+  // A named pipe's writer is then waited for in `read`, which can be stopped.
+  struct stat status{};
+  const bool must_not_wait =
+      current_stop_token().stop_possible() && stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode);
+  return open(path.c_str(), O_RDONLY | O_CLOEXEC | (must_not_wait ? O_NONBLOCK : 0));
 }
 
 }  // namespace

@@ -44,6 +44,7 @@ def test_arrow_slices_nulls_and_chunks(device, texts, kind, cuts):
 CONTAINERS = {
     "polars": lambda texts: pl.Series(texts, dtype=pl.String),
     "polars-gathered": lambda texts: pl.Series(texts[::-1], dtype=pl.String).reverse(),
+    "polars-object": lambda texts: pl.Series(texts, dtype=pl.Object),
     "polars-categorical": lambda texts: pl.Series(texts, dtype=pl.Categorical),
     "pandas": lambda texts: pd.Series(texts, dtype="string[pyarrow]"),
     "pandas-arrow": lambda texts: pd.Series(texts, dtype=pd.ArrowDtype(pa.string())),
@@ -162,4 +163,10 @@ def test_results_go_to_each_library(texts):
         assert list(pd.DataFrame(table).itertuples(index=False)) == rows
         assert np.asarray(table).tolist() == rows
         assert table.cost.tolist() == table["cost"].tolist() == [row.cost for row in table]
-        assert table[::-1] == rows[::-1] and table[1:] == rows[1:]
+        assert (list(table[::-1]), list(table[1:])) == (rows[::-1], rows[1:])
+        assert list(table[table.cost - 1 < 0]) == [row for row in table if row.cost == 0]
+
+
+def test_the_type_of_a_match_does_not_depend_on_the_data():
+    tables = [pa.table(Searcher("ab").find(texts, cigar=True)) for texts in (["ab"], [], [None])]
+    assert pa.concat_tables(tables)["match"].to_pylist() == ["ab"]

@@ -8,6 +8,7 @@ import signal
 from pathlib import Path
 
 import distributed
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -94,14 +95,32 @@ def test_a_rerun_does_only_what_is_left(client):
         check(Searcher("GATTACA"), paths)
 
 
-def compilations():
-    return _tasks._compiled.cache_info().misses
+def test_parts_outlast_a_change_in_the_files_before_them(client):
+    searcher = Searcher("GATTACA", 1)
+    Path("bad.gz").write_bytes(Path("e.fa.gz").read_bytes()[:-9])
+    with pytest.raises(warpmatch.InputError):
+        check(searcher, ["a.fa", "c.txt", "bad.gz"])
+    assert not list(Path("hits").glob(".*"))
+    before = {path.stat().st_mtime_ns for path in Path("hits").iterdir()}
+    parts = check(Searcher("GATTACA", np.int64(1)), ["small.fa", "a.fa", "c.txt"])
+    assert {path.stat().st_mtime_ns for path in parts[1:]} == before
+    with pytest.raises(ValueError, match="another search"):
+        check(searcher, ["a.fa"])
+
+
+def count_compilations():
+    compile_query, _tasks.compiled = _tasks._compile, []
+    _tasks._compile = lambda query: _tasks.compiled.append(query.call) or compile_query(query)
+
+
+def compiled_and_kept():
+    return len(_tasks.compiled), len(_tasks._searchers)
 
 
 def test_each_worker_compiles_once(client):
-    before = client.run(compilations)
+    client.run(count_compilations)
     assert len(check(Searcher("GATTACA"), ["a.fa"], part_size=2000)) > 10
-    assert max(count - before[worker] for worker, count in client.run(compilations).items()) == 1
+    assert max(client.run(compiled_and_kept).values()) == (1, 0)
 
 
 def turn_among(gpus):

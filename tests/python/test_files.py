@@ -3,6 +3,7 @@
 import gzip
 import os
 import pickle
+import threading
 
 import pyarrow as pa
 import pytest
@@ -50,6 +51,14 @@ def test_json_lines_and_pipes(folder):
     os.close(reader)
 
 
+def test_a_named_pipe_is_waited_for(folder):
+    os.mkfifo("pipe")
+    writer = threading.Timer(0.2, (folder / "pipe").write_text, ["ab\n"])
+    writer.start()
+    assert len(Searcher("ab").find_in_files("pipe")) == 1
+    writer.join()
+
+
 def test_a_sink_takes_what_would_not_fit(folder):
     (folder / "many.txt").write_text("ab\n" * 200_000)
     searcher, batches = Searcher("ab", max_memory=20_000_000), []
@@ -62,9 +71,9 @@ def test_a_sink_takes_what_would_not_fit(folder):
 
 
 def test_faults_are_named(folder):
-    (folder / "cut.gz").write_bytes(gzip.compress(b"ab" * 99)[:-4])
-    with pytest.raises(warpmatch.InputError, match=r"cut\.gz"):
-        Searcher("ab").find_in_files(["notes.txt", "cut.gz"])
+    (folder / "a --cut.gz").write_bytes(gzip.compress(b"ab" * 99)[:-4])
+    with pytest.raises(warpmatch.InputError, match=r"a --cut\.gz"):
+        Searcher("ab").find_in_files(["notes.txt", "a --cut.gz"])
     with pytest.raises(FileNotFoundError, match="missing"):
         Searcher("ab").find_in_files(["notes.txt", "missing"])
     with pytest.raises(IsADirectoryError):

@@ -59,17 +59,21 @@ def test_other_threads_run_during_a_search():
     "call",
     [
         "warpmatch.Searcher(one[:40], 9, device='cpu').count([one] * 100_000)",
+        "warpmatch.Searcher(['a'] * 3000, device='cpu').count_by_pattern(b'a' * 10_000_000)",
+        "warpmatch.Searcher('ab' * 500, 200, report='ends', device='cpu').find('ab' * 400_000, cigar=True)",
+        "os.mkfifo(pipe); warpmatch.Searcher('ab').find_in_files(pipe)",
         "warpmatch.distance(one, other, device='cpu')",
         "warpmatch.cdist([one[:8000]] * 3000, [other[:8000]] * 3000, device='cpu')",
         "warpmatch.Searcher('ab').find_in_files(f'/dev/fd/{os.pipe()[0]}')",
     ],
 )
-def test_ctrl_c_ends_what_would_take_hours(call):
+def test_ctrl_c_ends_what_would_take_hours(call, tmp_path):
     assert (
         run_python(f"""
         import os, random, signal, threading, warpmatch
         signal.signal(signal.SIGINT, signal.default_int_handler)
         one, other = random.randbytes(10_000_000), random.randbytes(10_000_000)
+        pipe = {str(tmp_path / "pipe")!r}
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             {call}
@@ -77,6 +81,20 @@ def test_ctrl_c_ends_what_would_take_hours(call):
             print("stopped", warpmatch.distance("a" * 5000, "b"))
     """)
         == "stopped 5000\n"
+    )
+
+
+@pytest.mark.parametrize("size", [100, 30_000_000])
+def test_python_may_exit_while_a_daemon_thread_searches(size):
+    assert (
+        run_python(f"""
+        import threading, time, warpmatch
+        searcher, text = warpmatch.Searcher("ab", device="cpu"), b"abc" * {size}
+        threading.Thread(target=lambda: all(iter(lambda: searcher.count(text), None)), daemon=True).start()
+        time.sleep(0.1)
+        print("done")
+    """)
+        == "done\n"
     )
 
 

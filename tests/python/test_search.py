@@ -67,7 +67,8 @@ def test_dna_options(device):
     assert list(Searcher(["GATTACA"], pam="NGG", device=device).find("GATTACATGG GATTACATTT")) == [
         (0, 0, 0, 10, 0, "+")
     ]
-    assert not Searcher(["GATTACA"], strand="forward").contains("TGTAATC")
+    assert not Searcher(["GATTACA"], alphabet="dna", strand="forward").contains("TGTAATC")
+    assert not Searcher(["GATTACN"], strand="forward").contains("GATTACA")
     assert Searcher(["ab"], window=(-3, None)).find("ababab").start.tolist() == [4]
 
 
@@ -96,6 +97,7 @@ def test_patterns_come_in_any_form():
         (lambda: Searcher(["ab"], metric="indel"), ValueError, "'edit', 'hamming', not 'indel'"),
         (lambda: Searcher(["ab"], alphabet="rna"), ValueError, "'auto'"),
         (lambda: Searcher(["ab"], window=3), TypeError, "pair"),
+        (lambda: Searcher("ab", window=(0, 4)).count(["ab", "ééab"]), ValueError, "must be ASCII"),
         (lambda: Searcher(["ab"], device="tpu"), ValueError, "no device"),
         (lambda: Searcher(["ab"], device="cuda:99"), warpmatch.DeviceError, "GPU"),
         (lambda: Searcher(["ab", None]), ValueError, "item 1 is null"),
