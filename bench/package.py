@@ -19,6 +19,7 @@ from rapidfuzz.distance import Levenshtein
 
 import lists
 import warpmatch
+from inputs import ENGLISH_BYTES
 from measure import RUNS, Timing
 from workloads import CORES, Bench, report
 
@@ -151,7 +152,7 @@ def cluster(bench: Bench) -> None:
 
     import warpmatch.dask
 
-    paths, words = [bench.inputs.english()] * 16, bench.inputs.words(1000)
+    paths, words = [bench.inputs.english(ENGLISH_BYTES)] * 16, bench.inputs.words(1000)
 
     def search(searcher: warpmatch.Searcher) -> int:
         with tempfile.TemporaryDirectory() as folder:

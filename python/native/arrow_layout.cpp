@@ -116,8 +116,9 @@ ArrowLayout::ArrowLayout(const ArrowSchema& schema) {
   } else if (format == "+s") {
     nanobind::raise_type_error("expected one column of strings, not a table; pick one, as in table['text']");
   } else if (std::ranges::count(std::array{"u", "U", "vu", "z", "Z", "vz", "n"}, format) == 0) {
-    nanobind::raise_type_error("expected a column of strings or bytes, not of Arrow's format '%s'",
-                               escape(format).c_str());
+    nanobind::raise_type_error(
+        "expected a column of strings or bytes, not of another type (Arrow's format '%s'); cast it",
+        escape(format).c_str());
   }
   kind_ = format.front();
   is_str_ = values_ ? values_->is_str_ : format.ends_with('u') || format == "U";

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <future>
 #include <utility>
-#include <vector>
 
 namespace warpmatch::python {
 namespace {
@@ -36,12 +35,28 @@ bool is_all_ascii(const char* begin, const char* end) {
   return ((any[0] | any[1]) & 0x8080808080808080) == 0;
 }
 
-std::string_view record_of(const Source& source, std::uint64_t record) {
-  if (const auto* string = std::get_if<std::string_view>(&source.value)) return *string;
-  std::string_view string;
-  std::get<Scattered>(source.value).get(record, {&string, 1});
-  return string;
-}
+// Asking for one string costs as much as asking for a dozen.
+class Records {
+ public:
+  explicit Records(const Source& source) : source_(source) {}
+
+  // They never go back.
+  std::string_view at(std::uint64_t record, bool is_next_near) {
+    if (const auto* string = std::get_if<std::string_view>(&source_.value)) return *string;
+    if (record >= end_) {
+      first_ = record;
+      end_ = is_next_near ? std::min(record + views_.size(), source_.count) : record + 1;
+      std::get<Scattered>(source_.value).get(first_, std::span(views_).first(end_ - first_));
+    }
+    return views_[record - first_];
+  }
+
+ private:
+  const Source& source_;
+  std::array<std::string_view, 128> views_;
+  std::uint64_t first_ = 0;
+  std::uint64_t end_ = 0;
+};
 
 // The hits are of one record, and in the order of their ends.
 void convert_record(const char* text, std::span<Hit> hits) {
@@ -61,13 +76,16 @@ void convert_hits(const Source& source, std::span<Hit> hits) {
     const char* text;
     std::span<Hit> hits;
   };
+  constexpr std::uint64_t kNear = 12;
   std::array<Run, 32> runs{};
+  Records records(source);
   while (!hits.empty()) {
     std::size_t count = 0;
     for (; count < runs.size() && !hits.empty(); ++count) {
       std::size_t size = 1;
       while (size < hits.size() && hits[size].record == hits.front().record) ++size;
-      runs[count] = {record_of(source, hits.front().record).data(), hits.first(size)};
+      const bool is_next_near = size < hits.size() && hits[size].record - hits.front().record < kNear;
+      runs[count] = {records.at(hits.front().record, is_next_near).data(), hits.first(size)};
       __builtin_prefetch(runs[count].text);
       __builtin_prefetch(runs[count].text + hits[size - 1].end);
       hits = hits.subspan(size);
@@ -78,29 +96,31 @@ void convert_hits(const Source& source, std::span<Hit> hits) {
   }
 }
 
+// Each thread starts others, since one that started them all would take longer than their work.
+void convert_on_threads(const Source& source, std::span<Hit> hits, std::size_t threads) {
+  if (threads <= 1) return convert_hits(source, hits);
+  const std::size_t given = hits.size() / threads * (threads / 2);
+  std::future<void> helper = std::async(convert_on_threads, std::cref(source), hits.first(given), threads / 2);
+  convert_on_threads(source, hits.subspan(given), threads - (threads / 2));
+  helper.get();
+}
+
 }  // namespace
 
 bool are_code_points_bytes(const Source& source) {
+  Records records(source);
   for (std::uint64_t record = 0; source.is_str && !source.is_ascii && record < source.count; ++record) {
-    const std::string_view text = record_of(source, record);
+    const std::string_view text = records.at(record, true);
     if (!is_all_ascii(text.data(), text.data() + text.size())) return false;
   }
   return true;
 }
 
 void count_in_code_points(const Source& source, std::span<Hit> hits, const Resources& resources) {
-  constexpr std::size_t kHitsPerThread = 1 << 15;
+  constexpr std::size_t kHitsPerThread = 1 << 14;
   if (!source.is_str || source.is_ascii) return;
-  const std::size_t most_parts = hits.size() / kHitsPerThread;
-  std::vector<std::future<void>> helpers;
-  for (std::size_t parts = most_parts > 1 ? std::min<std::size_t>(most_parts, with_defaults(resources).threads) : 1;
-       parts > 1; --parts) {
-    const std::size_t size = hits.size() / parts;
-    helpers.push_back(std::async(convert_hits, std::cref(source), hits.first(size)));
-    hits = hits.subspan(size);
-  }
-  convert_hits(source, hits);
-  for (std::future<void>& helper : helpers) helper.get();
+  const std::size_t most = hits.size() / kHitsPerThread;
+  convert_on_threads(source, hits, most > 1 ? std::min<std::size_t>(most, with_defaults(resources).threads) : 1);
 }
 
 }  // namespace warpmatch::python

@@ -118,7 +118,7 @@ Source source_of_string(nb::handle string) {
     bytes = bytes_of(object);
   } else {
     if (PyObject_CheckBuffer(object) == 0)
-      nb::raise_type_error("expected str or bytes, not %s", Py_TYPE(object)->tp_name);
+      nb::raise_type_error("expected one str or bytes, not %s; cdist and cpdist take lists", Py_TYPE(object)->tp_name);
     const auto buffer = std::make_shared<HeldBuffer>(string);
     if (buffer->view.itemsize != 1) nb::raise_type_error("expected a buffer of bytes, not of wider items");
     bytes = view_of(buffer->view.buf, buffer->view.len);

@@ -57,7 +57,10 @@ def reworded(message: str, may_name_a_file: bool = True) -> str:
 def error_of(kind: int, message: bytes) -> Error:
     """For the native module, which passes an ErrorKind."""
     error = (RequestError, InputError, DeviceError, MemoryLimitError)[kind]
-    return error(reworded(message.decode(errors="backslashreplace"), error is not RequestError))
+    text = message.decode(errors="backslashreplace")
+    if text.startswith(("pattern number ", "hamming needs ")):  # The command counts from 1.
+        text = re.sub(r"(?<=number |string )\d+", lambda found: str(int(found[0]) - 1), text)
+    return error(reworded(text, error is not RequestError))
 
 
 def check_version(state: Mapping[str, Any], known: int, what: str) -> None:

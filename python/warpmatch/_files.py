@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 from warpmatch import _core
+from warpmatch._errors import warn
 
 PathLike: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Format: TypeAlias = Literal["auto", "lines", "raw", "fasta", "fastq", "pcap", "jsonl"]
@@ -35,6 +36,8 @@ class Sample(NamedTuple):
 def pieces_of(paths: PathLike | Iterable[PathLike]) -> list[Piece]:
     """`-` is a file's name here, not standard input."""
     labels = [os.fsencode(path) for path in ([paths] if isinstance(paths, (str, bytes, os.PathLike)) else paths)]
+    if not labels:
+        warn(["there are no files, so nothing can be found"])
     return [Piece(b"./-" if label == b"-" else label, label) for label in labels]
 
 

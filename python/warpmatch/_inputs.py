@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warpmatch import _core
 from warpmatch._errors import RequestError
@@ -35,7 +36,7 @@ class _ArrowStream(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-String: TypeAlias = str | bytes | bytearray | memoryview | mmap.mmap
+String: TypeAlias = str | bytes | bytearray | memoryview | mmap.mmap | NDArray[np.uint8]
 Strings: TypeAlias = Iterable[str | None] | Iterable[bytes | None] | Column | _ArrowArray | _ArrowStream
 
 
@@ -120,7 +121,9 @@ def _of_numpy(array: np.ndarray[Any, Any]) -> _core.Source:
 def _is_in_arrow(text: Any) -> bool:
     """pandas would convert what is not in Arrow already, and needs pyarrow to. polars exports objects' addresses."""
     library, dtype = type(text).__module__.partition(".")[0], getattr(text, "dtype", None)
-    if library == "pandas" and dtype is not None:
+    if library == "pandas" and hasattr(type(text), "columns"):
+        raise TypeError("expected one column of strings, not a table; pick one, as in table['text']")
+    if library == "pandas":
         return getattr(dtype, "storage", None) == "pyarrow"
     return library != "polars" or str(dtype) != "Object"
 
@@ -154,7 +157,9 @@ def _of_other(text: Any) -> _core.Source:
         items = np.asarray(memoryview(text))
     except TypeError:
         if not isinstance(text, Iterable) or isinstance(text, Mapping):
-            raise TypeError(f"expected a string, or a list or column of them, not {type(text).__name__}") from None
+            advice = "; give the whole column, where nulls have no hits" * (text is None or isinstance(text, float))
+            kind = type(text).__name__
+            raise TypeError(f"expected a string, or a list or column of them, not {kind}{advice}") from None
     else:
         return _core.Source.of_string(_host_bytes(items.view(np.uint8) if items.dtype == "S1" else items))
     return _core.Source.of_tuple(tuple(text.tolist() if hasattr(text, "tolist") else text))

@@ -163,7 +163,9 @@ def _adopt(job: Job, paths: str, parts: list[Part]) -> None:
         target = vacant[found["own"]].pop() if vacant[found["own"]] else None
         if found["search"] != job.digest or (target is None and found["paths"] != paths):
             raise RequestError(
-                f"{str(job.folder)!r} holds the parts of another search; empty it, or choose another folder"
+                f"{str(job.folder)!r} holds the parts of another search, with other "
+                + ("paths" if found["search"] == job.digest else "patterns, options or part_size")
+                + "; give the same to resume it, or choose another folder"
             )
         moves[job.folder / found[0]] = None if target is None else job.folder / (found["dot"] + target)
     for source, path in moves.items():

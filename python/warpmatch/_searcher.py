@@ -34,10 +34,10 @@ class Searcher:
         metric: ``"edit"``, or ``"hamming"`` for substitutions only.
         alphabet: What a symbol is. ``"auto"`` is ``"utf8"``, a code point, for ``str`` patterns, and ``"bytes"`` for
             others; in files it is told from the first. ``"dna"`` takes IUPAC letters in any case, on both strands.
-        strand: For DNA: ``"both"``, ``"forward"`` or ``"reverse"``.
+        strand: ``"both"``, ``"forward"`` or ``"reverse"``. This or ``pam`` makes ``"auto"`` choose DNA.
         report: ``"sites"`` gives each match once, ``"ends"`` every place where one ends, and ``"best"`` the cheapest
             sites of each string.
-        pam: For DNA: letters that must follow each pattern without error, such as ``"NGG"``.
+        pam: Letters that must follow each pattern without error, such as ``"NGG"``.
         window: Only ``text[start:stop]`` of each string is searched. It counts bytes, so a ``str`` must be ASCII.
         device: ``"auto"``, ``"cpu"``, ``"cuda"`` or a list such as ``"cuda:0,1"``. By default ``$WARPMATCH_DEVICE``, or
             else ``"auto"``, which starts a GPU once that pays.
@@ -54,7 +54,7 @@ class Searcher:
         metric: Literal["edit", "hamming"] = "edit",
         ignore_case: bool = False,
         alphabet: Literal["auto", "bytes", "utf8", "dna"] = "auto",
-        strand: Literal["both", "forward", "reverse"] = "both",
+        strand: Literal["both", "forward", "reverse"] | None = None,
         report: Literal["sites", "ends", "best"] = "sites",
         pam: str | None = None,
         window: tuple[int | None, int | None] | None = None,
@@ -71,8 +71,8 @@ class Searcher:
             "k": k,
             "metric": metric,
             "ignore_case": bool(ignore_case),
-            "alphabet": alphabet,
-            "strand": strand,
+            "alphabet": "dna" if alphabet == "auto" and (strand or pam) else alphabet,
+            "strand": strand or "both",
             "report": report,
             "pam": pam,
             "window": window or (None, None),
@@ -87,6 +87,7 @@ class Searcher:
     def from_file(
         cls,
         path: PathLike,
+        k: int = 0,
         *,
         format: Literal["auto", "lines", "fasta", "table", "hex", "snort"] = "auto",
         column: str | None = None,
@@ -99,17 +100,17 @@ class Searcher:
         """
         (piece,) = pieces_of(path)
         check_readable(piece.path)
-        is_dna = options.get("alphabet") == "dna" or bool(options.get("pam"))
+        is_dna = options.get("alphabet") == "dna" or bool(options.get("pam") or options.get("strand"))
         patterns, warnings = _core.Patterns.read(piece.path, format, column, is_dna)
         warn(warnings)
-        return cls(patterns, **options)  # type: ignore[arg-type]
+        return cls(patterns, k, **options)  # type: ignore[arg-type]
 
     def _compile(
         self, patterns: _core.Patterns, is_str: bool, options: dict[str, Any], sample: Sample | None
     ) -> list[str]:
         self._is_str = is_str
         self._options = options
-        self._guesses = options["alphabet"] == "auto" and not options["pam"] and options["strand"] != "reverse"
+        self._guesses = options["alphabet"] == "auto"
         self._natives: dict[tuple[str, bool], _core.Searcher] = {}
         self._native, warnings = self._native_for(sample, patterns)
         return warnings
@@ -121,8 +122,6 @@ class Searcher:
             alphabet = "utf8" if sample is None else sample.alphabet
             alphabet = "bytes" if alphabet == "utf8" and not self._is_str else alphabet
             ignore_case |= sample is not None and sample.format in ("fasta", "fastq")
-        elif alphabet == "auto":
-            alphabet = "dna"
         if native := self._natives.get((alphabet, ignore_case)):
             return native, []
         # Two threads may both compile. A lock would stay held in a child that is forked meanwhile.

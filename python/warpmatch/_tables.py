@@ -152,10 +152,10 @@ class Table(Generic[Row]):
     @overload
     def __getitem__(self, key: str) -> NDArray[Any]: ...
     @overload
-    def __getitem__(self, key: int) -> Row: ...
+    def __getitem__(self, key: int | np.integer[Any]) -> Row: ...
     @overload
     def __getitem__(self, key: slice | NDArray[Any] | Sequence[int]) -> "Table[Row]": ...
-    def __getitem__(self, key: str | int | slice | NDArray[Any] | Sequence[int]) -> "NDArray[Any] | Row | Table[Row]":
+    def __getitem__(self, key: Any) -> "NDArray[Any] | Row | Table[Row]":
         if isinstance(key, str):
             return self._column(key)
         if isinstance(key, (int, np.integer)):
@@ -163,6 +163,8 @@ class Table(Generic[Row]):
                 raise IndexError(f"there is no row {key} in a table of {self._length}")
             row = int(key) % self._length
             return next(self._rows(row, row + 1))
+        if isinstance(key, (list, tuple)) and any(isinstance(item, str) for item in key):
+            raise TypeError("a table gives one column at a time; for several, use to_pandas() or to_dict()")
         rows = np.arange(*key.indices(self._length)) if isinstance(key, slice) else np.arange(self._length)[key]
         if rows.ndim != 1:
             raise IndexError("a table takes a column's name, a row's number, a slice, a mask or an array of numbers")

@@ -48,12 +48,14 @@ def find_in_files(
     """
     if not isinstance(searcher, Searcher):
         raise TypeError(f"searcher must be a warpmatch.Searcher, not {type(searcher).__name__}")
-    if not part_size >= 1:
-        raise RequestError("part_size must be at least 1")
+    if isinstance(part_size, str) or not part_size >= 1:
+        raise RequestError("part_size must be a number of bytes, at least 1")
     _core.FileOptions.of(format, field)
     if b"://" in os.fsencode(output):
         raise RequestError("output must be a folder that the workers have mounted, not a URL")
     client = client or distributed.get_client()
+    if not isinstance(client, distributed.Client):
+        raise TypeError(f"client must be a distributed.Client, not {type(client).__name__}")
     here = os.fsencode(Path.cwd())
     pieces = [piece._replace(path=os.path.join(here, piece.path)) for piece in pieces_of(paths)]  # noqa: PTH118
     state = searcher.__getstate__()

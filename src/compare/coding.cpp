@@ -8,6 +8,7 @@
 #include "base/characters.hpp"
 #include "base/memory_budget.hpp"
 #include "base/parallel.hpp"
+#include "compare/symbols.hpp"
 #include "cpu/comparer.hpp"
 #include "plan/compare_tuning.hpp"
 
@@ -130,7 +131,6 @@ class Coder {
   }
 
   void code_points() {
-    constexpr u32 kFirstInvalid = 0x110000;
     HugeVector<u32> symbols(total_bytes());
     std::size_t size = 0;
     Numbering numbering;
@@ -138,12 +138,7 @@ class Coder {
       for (u32 index = 0; index < coded_.lists[side].size(); ++index) {
         const std::size_t begin = size;
         for (std::string_view text = between(columns_[side], index, index + std::size_t{1}); !text.empty();) {
-          const auto first = static_cast<u8>(text.front());
-          const auto [code_point, length] = first < 0x80 ? Decoded{first, 1} : decode_utf8(text);
-          symbols[size++] = numbering.number_of(length == 0            ? kFirstInvalid + first
-                                                : options_.ignore_case ? fold_case(code_point)
-                                                                       : code_point);
-          text.remove_prefix(std::max<std::size_t>(length, 1));
+          symbols[size++] = numbering.number_of(take_symbol(text, options_.ignore_case));
         }
         coded_.lists[side][index] = {begin, checked_size(size - begin), index};
       }

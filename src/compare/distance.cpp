@@ -4,6 +4,7 @@
 #include "base/bytes.hpp"
 #include "compare/pair_costs.hpp"
 #include "compare/scripts.hpp"
+#include "compare/symbols.hpp"
 #include "cpu/comparer.hpp"
 #include "plan/compare_tuning.hpp"
 
@@ -48,15 +49,32 @@ void for_each_batch(Comparison& comparison, const std::function<void(std::span<P
   comparison.finish();
 }
 
-// Two short strings whose bytes are their symbols need no preparation, which would take far longer than their table.
+// Two short strings need no preparation, which would take far longer than their table.
 bool is_plain(std::string_view left, std::string_view right, const CompareOptions& options) {
-  const auto is_short = [&](std::string_view text) {
-    return text.size() <= tuning::kShortPair &&
-           (options.alphabet == Alphabet::bytes || find_non_ascii(text) == text.size());
-  };
-  return options.metric != Metric::hamming && options.alphabet != Alphabet::dna && !options.ignore_case &&
-         !options.progress && options.report == nullptr && is_short(left) && is_short(right) &&
+  return options.metric != Metric::hamming && options.alphabet != Alphabet::dna &&
+         (!options.ignore_case || options.alphabet == Alphabet::utf8) && !options.progress &&
+         options.report == nullptr && std::max(left.size(), right.size()) <= tuning::kShortPair &&
          checked_engine(options) == Engine::automatic && gpu::DeviceChoice(options.resources).ordinals.empty();
+}
+
+template <class Symbol>
+u32 cost_of_symbols(std::span<const Symbol> left, std::span<const Symbol> right, Metric metric) {
+  if (left.size() < right.size()) std::swap(left, right);
+  return cpu::fill_one_table(reinterpret_cast<const u8*>(left.data()), static_cast<u32>(left.size()),
+                             reinterpret_cast<const u8*>(right.data()), static_cast<u32>(right.size()),
+                             sizeof(Symbol) / 2, metric == Metric::indel);
+}
+
+u32 plain_cost(std::string_view left, std::string_view right, const CompareOptions& options) {
+  const auto is_ascii = [](std::string_view text) { return find_non_ascii(text) == text.size(); };
+  if (options.alphabet == Alphabet::bytes || (!options.ignore_case && is_ascii(left) && is_ascii(right)))
+    return cost_of_symbols<char>(left, right, options.metric);
+  std::array<u32, 2 * tuning::kShortPair> symbols;
+  u32* end = symbols.data();
+  while (!left.empty()) *end++ = take_symbol(left, options.ignore_case);
+  u32* const middle = end;
+  while (!right.empty()) *end++ = take_symbol(right, options.ignore_case);
+  return cost_of_symbols<u32>({symbols.data(), middle}, {middle, end}, options.metric);
 }
 
 }  // namespace
@@ -94,9 +112,7 @@ std::vector<EditScript> edit_scripts(const Strings& left, const Strings& right, 
 std::uint32_t distance(std::string_view left, std::string_view right, const CompareOptions& options) {
   if (!compare::is_plain(left, right, options))
     return distances(compare::Single(left).strings, compare::Single(right).strings, options).front();
-  if (left.size() < right.size()) std::swap(left, right);
-  const u32 cost = cpu::fill_one_table(as_bytes(left.data()), static_cast<u32>(left.size()), as_bytes(right.data()),
-                                       static_cast<u32>(right.size()), 0, options.metric == Metric::indel);
+  const u32 cost = compare::plain_cost(left, right, options);
   return options.max_errors && cost > *options.max_errors ? *options.max_errors + 1 : cost;
 }
 

@@ -1,6 +1,7 @@
 // All pairs of two lists. A thread takes a block of left strings through its share of the bundles.
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <mutex>
 #include <utility>
 
@@ -18,6 +19,30 @@
 HWY_BEFORE_NAMESPACE();
 namespace warpmatch::HWY_NAMESPACE {
 namespace {
+
+// Bundles are in the order of size, so their costs would land all over a matrix's row, once for each bundle. They are
+// parked side by side at the row's start, and put in their columns at the end.
+using Parked [[gnu::may_alias]] = std::uint16_t;
+static_assert(2 * tuning::kLongestDense < UINT16_MAX);
+
+u32* row_of(const Crossing& job, const Segment& left) {
+  return job.matrix + ((left.index - job.first_row) * job.row_size);
+}
+
+// The columns of strings that are in no bundle get any value.
+void put_in_columns(const Crossing& job, unsigned threads) {
+  std::vector<u32> places(job.row_size);
+  for (u32 place = 0; place < job.right.size(); ++place) places[job.right[place].index] = place;
+  const std::size_t share = divide_up(job.left.size(), threads * tuning::kSharesPerThread);
+  for_each_part(divide_up(job.left.size(), share), threads, [&](std::size_t part) {
+    std::vector<std::uint16_t> parked(job.right.size());
+    for (std::size_t at = part * share; at < std::min(job.left.size(), (part + 1) * share); ++at) {
+      u32* const row = row_of(job, job.left[at]);
+      std::memcpy(parked.data(), row, std::span(parked).size_bytes());
+      std::ranges::transform(places, row, [&](u32 place) { return parked[place]; });
+    }
+  });
+}
 
 struct Share {
   const Codes& codes;
@@ -77,7 +102,8 @@ class Crosser {
       }
       if (bundle.least_cost(left.size) > (kMetric == Metric::hamming ? 0 : limit)) {
         if (job_.matrix != nullptr) {
-          for (const Segment& right : members_) row_of(left)[right.index] = limit + 1;
+          for (std::size_t member = 0; member < members_.size(); ++member)
+            parked_costs(left)[member] = static_cast<Parked>(limit + 1);
         }
         continue;
       }
@@ -101,8 +127,8 @@ class Crosser {
     return any != 0;
   }
 
-  [[nodiscard]] u32* row_of(const Segment& left) const {
-    return job_.matrix + ((left.index - job_.first_row) * job_.row_size);
+  [[nodiscard]] Parked* parked_costs(const Segment& left) const {
+    return reinterpret_cast<Parked*>(row_of(job_, left)) + (members_.data() - job_.right.data());
   }
 
   template <u32 kBits>
@@ -114,10 +140,13 @@ class Crosser {
       read_sums(sum, word, sums);
       const auto members = members_.subspan(std::size_t{word} * kCellsPerWord);
       if (job_.matrix != nullptr) {
-        u32* const row = row_of(left);
+        Parked* const costs = parked_costs(left) + (std::size_t{word} * kCellsPerWord);
         const u32 beyond = job_.limits.front() + 1;
-        for (u32 bit = 0; bit < std::min<std::size_t>(kCellsPerWord, members.size()); ++bit)
-          row[members[bit].index] = std::min(static_cast<u32>(sums[bit] + offset), beyond);
+        const auto park = [&](std::size_t count) HWY_ATTR {
+          for (u32 bit = 0; bit < count; ++bit)
+            costs[bit] = static_cast<Parked>(std::min(sums[bit] + static_cast<u32>(offset), beyond));
+        };
+        members.size() >= kCellsPerWord ? park(kCellsPerWord) : park(members.size());
         continue;
       }
       for (u32 bits = kept[word]; bits != 0; bits &= bits - 1) {
@@ -174,6 +203,7 @@ bool cross_lists(const Codes& codes, const Crossing& job, unsigned threads, std:
     const std::lock_guard lock(mutex);
     if (found <= job.capacity) links.insert(links.end(), share.links.begin(), share.links.end());
   });
+  if (job.matrix != nullptr) put_in_columns(job, threads);
   return found <= job.capacity;
 }
 

@@ -88,6 +88,8 @@ void guess_format_of(io::Input& input) {
   const std::string& name = input.file->name();
   if (extension == ".fa" || extension == ".fasta" || extension == ".fna")
     input.warnings.push_back(name + " is not FASTA, so each line is searched alone; does it lack its '>' header?");
+  if (extension == ".jsonl" || extension == ".ndjson")
+    input.warnings.push_back(name + " is read as whole lines, JSON and all; give --field, or --input lines");
   if (extension == ".pcap" || extension == ".pcapng")
     input.warnings.push_back(name + " does not begin as a capture does, so it is searched as lines");
 }

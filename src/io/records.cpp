@@ -80,8 +80,6 @@ class RecordList::Reader final : private Staging {
     const std::string extension = io::extension_of(input.path);
     if (options_.file.format == InputFormat::automatic && (extension == ".csv" || extension == ".tsv"))
       warn(name_ + " is read as whole lines, header and all; give --column, or --input lines");
-    if (options_.file.format == InputFormat::automatic && (extension == ".jsonl" || extension == ".ndjson"))
-      warn(name_ + " is read as whole lines, JSON and all; give --field, or --input lines");
   }
 
   void read_cells(io::Input& input) {

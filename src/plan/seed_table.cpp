@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/stop.hpp"
 #include "plan/tuning.hpp"
 
 namespace warpmatch {
@@ -60,6 +61,7 @@ SeedIndex SeedTable::build_index(const Variants& variants, unsigned threads) {
           [&](std::size_t part, SeedIndex::Bins& bins) {
             SeedKeys keys(digits, choice.shape);
             for (std::size_t member = members * part / parts; member < members * (part + 1) / parts; ++member) {
+              stop_if_asked();
               add_member(static_cast<u32>(member), variants[scan.members[member]], digits, keys, bins);
             }
           }};

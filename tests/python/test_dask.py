@@ -70,7 +70,8 @@ def test_the_hits_are_one_machines(client, paths, options, report):
 
 
 def test_no_files_give_an_empty_part(client):
-    assert len(check(Searcher("a"), [])) == 1
+    with pytest.warns(warpmatch.SearchWarning, match="no files"):
+        assert len(check(Searcher("a"), [])) == 1
 
 
 def test_a_rerun_does_only_what_is_left(client):

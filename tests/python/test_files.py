@@ -44,6 +44,8 @@ def test_json_lines_and_pipes(folder):
     assert Searcher("é").find_in_files(folder / "a.jsonl", field="body").start.tolist() == [1]
     with pytest.warns(warpmatch.SearchWarning, match="with field$"):
         Searcher("é").find_in_files("a.jsonl", format="jsonl")
+    with pytest.warns(warpmatch.SearchWarning, match="give field, or format='lines'"):
+        Searcher("é").find_in_files("a.jsonl")
     reader, writer = os.pipe()
     os.write(writer, b"ab\nab\n")
     os.close(writer)
@@ -88,6 +90,9 @@ def test_pattern_files_keep_names_and_case_through_a_pickle(folder):
     assert (searcher.names, searcher.patterns) == (("one",), ("GATTACA",))
     with pytest.raises(warpmatch.InputError, match="Sequence"):
         Searcher.from_file("p.csv", column="primer")
+    (folder / "p.txt").write_bytes(b"caf\xe9\n")
+    with pytest.warns(warpmatch.SearchWarning, match="not UTF-8"):
+        Searcher.from_file("p.txt")
     (folder / "p.rules").write_text('alert tcp (content:"GET"; nocase; content:"Host"; sid:5;)\n')
     searcher = pickle.loads(pickle.dumps(Searcher.from_file("p.rules")))
     assert [searcher.names[hit.pattern] for hit in searcher.find(b"get host Host")] == ["5.1", "5.2"]

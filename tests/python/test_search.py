@@ -68,7 +68,7 @@ def test_dna_options(device):
         (0, 0, 0, 10, 0, "+")
     ]
     assert not Searcher(["GATTACA"], alphabet="dna", strand="forward").contains("TGTAATC")
-    assert not Searcher(["GATTACN"], strand="forward").contains("GATTACA")
+    assert Searcher(["GATTACA"], strand="both").contains("TGTAATC")
     assert Searcher(["ab"], window=(-3, None)).find("ababab").start.tolist() == [4]
 
 
@@ -90,7 +90,7 @@ def test_patterns_come_in_any_form():
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda: Searcher([""]), ValueError, "empty"),
+        (lambda: Searcher(["a", ""]), ValueError, "number 1 is empty"),
         (lambda: Searcher(["ab"], k=2), warpmatch.RequestError, "k"),
         (lambda: Searcher(["ab"], k=-1), ValueError, "k must be at least 0"),
         (lambda: Searcher(["ab"], k=1.0), TypeError, "k must be an int"),
