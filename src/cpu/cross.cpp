@@ -39,7 +39,8 @@ void put_in_columns(const Crossing& job, unsigned threads) {
     for (std::size_t at = part * share; at < std::min(job.left.size(), (part + 1) * share); ++at) {
       u32* const row = row_of(job, job.left[at]);
       std::memcpy(parked.data(), row, std::span(parked).size_bytes());
-      std::ranges::transform(places, row, [&](u32 place) { return parked[place]; });
+#pragma GCC unroll 4
+      for (std::size_t column = 0; column < places.size(); ++column) row[column] = parked[places[column]];
     }
   });
 }
@@ -113,6 +114,9 @@ class Crosser {
         for (u32 member = 0; member < members_.size(); ++member) set_bit(all, member);
       }
       if (left.size * bundle.longest > kLargeTable) stop_if_asked();
+      for (std::size_t member = 0; job_.matrix != nullptr && member < members_.size();
+           member += kCacheLine / sizeof(Parked))
+        __builtin_prefetch(parked_costs(left) + member, 1);
       RowSum<Slice, kBits> sum;
       const i64 offset = table_.walk(left, limit, sum);
       Slice kept = all;
