@@ -45,10 +45,10 @@ def numbers(values: Any) -> Answer:
 def spans(found: Any) -> Answer:
     """Of warpmatch's table, or of ahocorasick-rs's list for each string."""
     if isinstance(found, list):
-        rows = [(record, *hit) for record, hits in enumerate(found) for hit in hits]
+        rows = np.array([(record, *hit) for record, hits in enumerate(found) for hit in hits], np.int64)
     else:
-        rows = list(zip(*(found[name].tolist() for name in ("record", "pattern", "start", "end")), strict=True))
-    return {"count": len(rows), "spans": hashlib.sha256(repr(sorted(rows)).encode()).hexdigest()}
+        rows = np.column_stack([found[name] for name in ("record", "pattern", "start", "end")])
+    return {"count": len(rows), "spans": hashlib.sha256(rows[np.lexsort(rows.T)].tobytes()).hexdigest()}
 
 
 def english_lines(bench: Bench) -> Path:
@@ -72,6 +72,17 @@ def column_peers(words: list[str], strings: list[str]) -> tuple[list[Timing], li
     return flags, [time_call("ahocorasick-rs", lambda: [find(string, True) for string in strings], spans)]
 
 
+def our_calls(bench: Bench, paths: tuple[Path, Path], columns: dict[str, Any], name: str, threads: int) -> list[Timing]:
+    """In C++ on flat strings and on views, and then in Python on each kind of column."""
+    lines, words = paths
+    searcher = warpmatch.Searcher.from_file(words, device="cpu", threads=threads)
+    contenders = [f"cpu-{name},threads={threads}{layout}" for layout in ("", ",views")]
+    call, answer = (searcher.contains, numbers) if name == "contains" else (searcher.find, spans)
+    return bench.race([lines, 1, words, 0, "lines"], contenders) + [
+        time_call(f"{kind},threads={threads}", partial(call, text), answer) for kind, text in columns.items()
+    ]
+
+
 def column(bench: Bench) -> None:
     path = english_lines(bench)
     strings = path.read_text("utf-8").split("\n")[:-1]
@@ -85,17 +96,13 @@ def column(bench: Bench) -> None:
         words = bench.inputs.words(count)
         flags, hits = column_peers(words.read_text().split(), strings)
         for threads in (1, CORES):
-            searcher = warpmatch.Searcher.from_file(words, device="cpu", threads=threads)
-            for timings, name, call, answer in (
-                (flags, "contains", searcher.contains, numbers),
-                (hits, "hits", searcher.find, spans),
-            ):
-                timings += bench.race(
-                    [path, 1, words, 0, "lines"], [f"cpu-{name},threads={threads}{layout}" for layout in ("", ",views")]
-                )
+            # A call of two milliseconds is at the mercy of the host, so on all cores the race is run several times.
+            for timings, name in ((flags, "contains"), (hits, "hits")):
+                rounds = [
+                    our_calls(bench, (path, words), columns, name, threads) for _ in range(RUNS if threads > 1 else 1)
+                ]
                 timings += [
-                    time_call(f"{kind},threads={threads}", partial(call, text), answer)
-                    for kind, text in columns.items()
+                    sorted(same, key=lambda each: each.seconds)[len(same) // 2] for same in zip(*rounds, strict=True)
                 ]
         report(f"python-column {count:,} contains", flags, 0, "")
         report(f"python-column {count:,} find", hits, 0, "")
