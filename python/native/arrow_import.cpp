@@ -42,6 +42,10 @@ struct Chunks {
     return all;
   }
 
+  void prefetch(std::uint64_t record) const {
+    split(record, 1, [&](const ArrowArray& array, std::int64_t index, auto...) { layout.prefetch(array, index); });
+  }
+
   ArrowLayout layout;
   std::vector<Owned<ArrowArray>> arrays{};
   std::vector<std::uint64_t> starts{0};
@@ -90,6 +94,7 @@ Source source_of_arrow(nb::handle capsules) {
   const auto measure = [&all = *chunks](std::uint64_t first, std::uint64_t count) { return all.measure(first, count); };
   Source source{.value = Scattered{chunks->starts.back(), get, measure},
                 .owner = chunks,
+                .prefetch = [&all = *chunks](std::uint64_t record) { all.prefetch(record); },
                 .count = chunks->starts.back(),
                 .is_str = layout.is_str()};
   for (std::size_t chunk = 0; chunk < chunks->arrays.size(); ++chunk) {

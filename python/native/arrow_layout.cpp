@@ -91,7 +91,7 @@ void read_by_views(const ArrowArray& array, std::int64_t first, Views views) {
   const std::int64_t buffer_count = array.n_buffers - 3;
   const auto* const given = buffer_of<View>(array, 1);
   for (std::string_view& string : views) {
-    __builtin_prefetch(given + first + kViewsAhead);
+    if (views.size() > 1) __builtin_prefetch(given + first + kViewsAhead);
     const View view = given[first];
     if (view.size <= kLongestInline) {
       string = {reinterpret_cast<const char*>(&given[first].prefix), view.size};
@@ -137,6 +137,15 @@ void ArrowLayout::read(const ArrowArray& array, std::int64_t index, Views views)
   for (std::int64_t place = first; std::string_view & view : views) {
     if (kind_ == 'n' || is_null_at(array, place++)) view = {};
   }
+}
+
+void ArrowLayout::prefetch(const ArrowArray& array, std::int64_t index) const {
+  if (kind_ == 'n') return;
+  const std::int64_t width = values_ || kind_ == 'w'        ? width_
+                             : kind_ == 'v'                 ? 16
+                             : kind_ == 'u' || kind_ == 'z' ? 4
+                                                            : 8;
+  __builtin_prefetch(buffer_of<char>(array, 1) + ((array.offset + index) * width));
 }
 
 std::optional<std::int64_t> ArrowLayout::first_null(const ArrowArray& array) const {

@@ -20,6 +20,8 @@ class ArrowLayout {
   [[nodiscard]] bool is_str() const { return is_str_; }
   void read(const ArrowArray& array, std::int64_t index, std::span<std::string_view> views) const;
   [[nodiscard]] Scattered::Extent measure(const ArrowArray& array, std::int64_t index, std::int64_t count) const;
+  // Asks the memory for a string's offset or view.
+  void prefetch(const ArrowArray& array, std::int64_t index) const;
   [[nodiscard]] std::optional<std::int64_t> first_null(const ArrowArray& array) const;
   // Roughly, and at once.
   [[nodiscard]] std::int64_t bytes(const ArrowArray& array) const;

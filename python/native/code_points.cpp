@@ -70,27 +70,33 @@ void convert_record(const char* text, std::span<Hit> hits) {
   }
 }
 
-// Each record waits for the memory, so a batch of them is asked for before the first is read.
+// Each record waits for the memory twice, for its place and for its text, so a batch of them is asked for at a time.
 void convert_hits(const Source& source, std::span<Hit> hits) {
   struct Run {
-    const char* text;
     std::span<Hit> hits;
+    bool is_next_near;
+    const char* text;
   };
   constexpr std::uint64_t kNear = 12;
-  std::array<Run, 32> runs{};
+  std::array<Run, 32> room{};
   Records records(source);
   while (!hits.empty()) {
     std::size_t count = 0;
-    for (; count < runs.size() && !hits.empty(); ++count) {
+    for (; count < room.size() && !hits.empty(); ++count) {
+      const std::uint64_t record = hits.front().record;
       std::size_t size = 1;
-      while (size < hits.size() && hits[size].record == hits.front().record) ++size;
-      const bool is_next_near = size < hits.size() && hits[size].record - hits.front().record < kNear;
-      runs[count] = {records.at(hits.front().record, is_next_near).data(), hits.first(size)};
-      __builtin_prefetch(runs[count].text);
-      __builtin_prefetch(runs[count].text + hits[size - 1].end);
+      while (size < hits.size() && hits[size].record == record) ++size;
+      if (source.prefetch && (count == 0 || !room[count - 1].is_next_near)) source.prefetch(record);
+      room[count] = {hits.first(size), size < hits.size() && hits[size].record - record < kNear, nullptr};
       hits = hits.subspan(size);
     }
-    for (const Run& run : std::span(runs).first(count)) {
+    const auto runs = std::span(room).first(count);
+    for (Run& run : runs) {
+      run.text = records.at(run.hits.front().record, run.is_next_near).data();
+      __builtin_prefetch(run.text);
+      __builtin_prefetch(run.text + run.hits.back().end);
+    }
+    for (const Run& run : runs) {
       if (!is_all_ascii(run.text, run.text + run.hits.back().end)) convert_record(run.text, run.hits);
     }
   }

@@ -3,6 +3,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -21,6 +22,7 @@ struct Source {
 
   std::variant<std::string_view, Column, Scattered, DeviceText> value;
   std::shared_ptr<void> owner{};
+  std::function<void(std::uint64_t record)> prefetch{};  // Its offset or view. It may be empty.
   std::uint64_t count = 1;
   std::uint64_t bytes = 0;  // Roughly.
   bool is_single = false;

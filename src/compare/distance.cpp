@@ -69,7 +69,7 @@ u32 plain_cost(std::string_view left, std::string_view right, const CompareOptio
   const auto is_ascii = [](std::string_view text) { return find_non_ascii(text) == text.size(); };
   if (options.alphabet == Alphabet::bytes || (!options.ignore_case && is_ascii(left) && is_ascii(right)))
     return cost_of_symbols<char>(left, right, options.metric);
-  std::array<u32, 2 * tuning::kShortPair> symbols;
+  std::array<u32, std::size_t{2} * tuning::kShortPair> symbols;
   u32* end = symbols.data();
   while (!left.empty()) *end++ = take_symbol(left, options.ignore_case);
   u32* const middle = end;
