@@ -7,6 +7,7 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "warpmatch/warpmatch.hpp"
@@ -19,6 +20,8 @@ namespace nb = nanobind;
 constexpr std::array<std::string_view, 3> kMetricNames{"edit", "hamming", "indel"};
 constexpr std::array<std::string_view, 3> kAlphabetNames{"bytes", "utf8", "dna"};
 constexpr std::array<std::string_view, 7> kFormatNames{"auto", "lines", "raw", "fasta", "fastq", "pcap", "jsonl"};
+
+inline std::string string_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
 // It lasts as long as the object.
 std::string_view string_argument(nb::handle value, const char* keyword);

@@ -6,6 +6,8 @@
 #include <future>
 #include <utility>
 
+#include "ascii.hpp"
+
 namespace warpmatch::python {
 namespace {
 
@@ -19,20 +21,6 @@ std::uint64_t count_continuations(const char* begin, const char* end) {
     count += ((word >> 7) & ~(word >> 6) & kOnes) * kOnes >> 56;
   }
   return count + static_cast<std::uint64_t>(std::count_if(begin, end, continues));
-}
-
-// Most text is ASCII, which this tells in a few vectors.
-bool is_all_ascii(const char* begin, const char* end) {
-  using Vector = std::uint64_t __attribute__((vector_size(16)));
-  constexpr std::ptrdiff_t kWidth = sizeof(Vector);
-  if (end - begin < kWidth) return std::none_of(begin, end, [](char byte) { return (byte & 0x80) != 0; });
-  Vector any{};
-  std::memcpy(&any, end - kWidth, sizeof any);
-  for (Vector next{}; end - begin > kWidth; begin += kWidth) {
-    std::memcpy(&next, begin, sizeof next);
-    any |= next;
-  }
-  return ((any[0] | any[1]) & 0x8080808080808080) == 0;
 }
 
 // Asking for one string costs as much as asking for a dozen.
@@ -97,7 +85,7 @@ void convert_hits(const Source& source, std::span<Hit> hits) {
       __builtin_prefetch(run.text + run.hits.back().end);
     }
     for (const Run& run : runs) {
-      if (!is_all_ascii(run.text, run.text + run.hits.back().end)) convert_record(run.text, run.hits);
+      if (!is_all_ascii({run.text, run.hits.back().end})) convert_record(run.text, run.hits);
     }
   }
 }
@@ -116,8 +104,7 @@ void convert_on_threads(const Source& source, std::span<Hit> hits, std::size_t t
 bool are_code_points_bytes(const Source& source) {
   Records records(source);
   for (std::uint64_t record = 0; source.is_str && !source.is_ascii && record < source.count; ++record) {
-    const std::string_view text = records.at(record, true);
-    if (!is_all_ascii(text.data(), text.data() + text.size())) return false;
+    if (!is_all_ascii(records.at(record, true))) return false;
   }
   return true;
 }

@@ -1,16 +1,11 @@
 #include "columns.hpp"
 
-#include <algorithm>
 #include <utility>
+
+#include "ascii.hpp"
 
 namespace warpmatch::python {
 namespace {
-
-bool has_only_ascii(std::string_view text) {
-  char any = 0;
-  for (const char byte : text) any = static_cast<char>(any | byte);
-  return (any & 0x80) == 0;
-}
 
 nb::object object_of(std::string_view text, bool is_str) {
   PyObject* const object = is_str ? PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace")
@@ -34,11 +29,11 @@ nb::list split(const nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig>&
 
 nb::tuple Texts::take(bool is_str) {
   Texts taken = std::exchange(*this, {});
-  if (is_str && !has_only_ascii(taken.bytes_)) {
+  if (is_str && !is_all_ascii(taken.bytes_)) {
     for (std::size_t at = 1; at < taken.offsets_.size(); ++at) {
       const std::string_view text(taken.bytes_.data() + taken.offsets_[at - 1],
                                   taken.bytes_.data() + taken.offsets_[at]);
-      if (has_only_ascii(text)) {
+      if (is_all_ascii(text)) {
         add(text);
       } else {
         const auto valid = nb::borrow<nb::bytes>(object_of(text, true).attr("encode")());

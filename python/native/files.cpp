@@ -16,8 +16,6 @@ namespace {
 // Its path, what the rows call it, and its range.
 using GivenFile = std::tuple<nb::bytes, nb::bytes, std::uint64_t, std::optional<std::uint64_t>>;
 
-std::string string_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
-
 FileOptions file_options(nb::handle format, nb::handle field) {
   FileOptions options{.format = enum_argument<InputFormat>(format, "format", kFormatNames)};
   if (!field.is_none()) options.field = string_argument(field, "field");

@@ -52,9 +52,9 @@ nb::tuple read_patterns(const nb::bytes& path, nb::handle format, nb::handle col
                                    .column = std::string(column.is_none() ? "" : string_argument(column, "column")),
                                    .warn = [&](const std::string& warning) { warnings.push_back(warning); }};
   PatternList patterns;
-  run_without_gil(false, [&, name = std::string(path.c_str(), path.size())] { patterns.add_file(name, options); });
+  run_without_gil(false, [&, name = string_of(path)] { patterns.add_file(name, options); });
   if (!patterns.is_binary() && !patterns.is_utf8())
-    warnings.push_back(escape({path.c_str(), path.size()}) +
+    warnings.push_back(escape(string_of(path)) +
                        " is not UTF-8, so its patterns are bytes; save it as UTF-8 to search text");
   return nb::make_tuple(std::move(patterns), warnings);
 }

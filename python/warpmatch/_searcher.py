@@ -3,19 +3,20 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, overload
+from typing import Any, Literal, TypeAlias, get_args, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from warpmatch import _core
+from warpmatch._compare import Alphabet
 from warpmatch._errors import RequestError, check_version, warn
 from warpmatch._files import Format, PathLike, Piece, Sample, check_readable, open_first, pieces_of
 from warpmatch._inputs import String, Strings, source_of, strings_of
 from warpmatch._tables import FileHit, Hit, Match, Table, Texts, table_of_hits
 
 _PICKLE_VERSION = 1
-_ALPHABETS = ("auto", "bytes", "utf8", "dna")
+_ALPHABETS = get_args(Alphabet)
 
 Patterns: TypeAlias = str | bytes | Strings | Mapping[str, str] | Mapping[str, bytes]
 Sink: TypeAlias = Callable[[Table[FileHit]], object]
@@ -53,7 +54,7 @@ class Searcher:
         *,
         metric: Literal["edit", "hamming"] = "edit",
         ignore_case: bool = False,
-        alphabet: Literal["auto", "bytes", "utf8", "dna"] = "auto",
+        alphabet: Alphabet = "auto",
         strand: Literal["both", "forward", "reverse"] | None = None,
         report: Literal["sites", "ends", "best"] = "sites",
         pam: str | None = None,

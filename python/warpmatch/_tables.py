@@ -1,6 +1,5 @@
 """Results, as columns."""
 
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar, overload
 
@@ -93,7 +92,7 @@ _HIT = np.dtype(
 _ARROW_FORMATS = {"int64": "l", "int32": "i"}
 _ROWS_AT_ONCE = 4096
 _PICKLE_VERSION = 1
-_first_wins = threading.Lock()
+_WHOLE = "*"  # Among a table's arrays, the structured one.
 
 
 def _as_array(column: NDArray[Any]) -> NDArray[Any]:
@@ -130,7 +129,6 @@ class Table(Generic[Row]):
         self._row: type[Row] = row
         self._columns: dict[str, _Column] = {name: columns[name] for name in row._fields}
         self._arrays: dict[str, NDArray[Any]] = {}
-        self._structured: NDArray[Any] | None = None
         self._length: int = len(columns["cost"])
 
     @property
@@ -177,8 +175,8 @@ class Table(Generic[Row]):
         )
 
     def _column(self, name: str) -> NDArray[Any]:
+        column = self._columns[name]
         if name not in self._arrays:
-            column = self._columns[name]
             self._arrays[name] = np.array(column.tolist(), object) if isinstance(column, Texts) else _as_array(column)
         return self._arrays[name]
 
@@ -212,14 +210,13 @@ class Table(Generic[Row]):
     @property
     def __array_interface__(self) -> dict[str, Any]:
         """A structured array, which this table keeps alive. pandas would misread one from `__array__`."""
-        if self._structured is None:
+        if _WHOLE not in self._arrays:
             columns = self.to_dict()
             rows = np.empty(self._length, [(name, column.dtype) for name, column in columns.items()])
             for name, column in columns.items():
                 rows[name] = column
-            with _first_wins:
-                self._structured = rows if self._structured is None else self._structured
-        return self._structured.__array_interface__
+            self._arrays.setdefault(_WHOLE, rows)  # Another thread may have handed out its own already.
+        return self._arrays[_WHOLE].__array_interface__
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return _core.export_stream(self._length, [_as_arrow(*item) for item in self._columns.items()])

@@ -36,15 +36,6 @@ class Query:
     call: str
     state: bytes
 
-    @staticmethod
-    def dump(job: Job, state: dict[str, Any], sample: Sample | None, call: str) -> bytes:
-        return pickle.dumps(Query(job, sample, call, pickle.dumps(state)))
-
-    @staticmethod
-    def load(pickled: bytes) -> "Query":
-        query: Query = pickle.loads(pickled)
-        return query
-
 
 @cache
 def _turn_on_host() -> tuple[int, socket.socket]:

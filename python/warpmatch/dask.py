@@ -62,9 +62,9 @@ def find_in_files(
     job = _parts.Job.of(state, Path(os.fsdecode(output)).absolute(), format, field, int(part_size))
 
     sample, parts = client.submit(_parts.plan, job, pickle.dumps(pieces), pure=False).result()
-    # As a task's result, the patterns travel once to each worker, and come back if a worker that held them dies.
     call = uuid4().hex
-    query = client.submit(_tasks.Query.load, _tasks.Query.dump(job, state, sample, call), pure=False)
+    # As a task's result, the patterns travel once to each worker, and come back if a worker that held them dies.
+    query = client.submit(pickle.loads, pickle.dumps(_tasks.Query(job, sample, call, pickle.dumps(state))), pure=False)
     try:
         found = _outcomes(client, _tasks.search, parts, query=query)
     finally:
