@@ -4,6 +4,7 @@ project(warpmatch VERSION 0.1.0 LANGUAGES CXX)
 option(WARPMATCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPMATCH_BENCH "Build the benchmarks, which need Hyperscan, edlib, WFA2 and parasail" OFF)
 option(WARPMATCH_PYTHON "Build the Python module, which needs nanobind" OFF)
+option(WARPMATCH_HARDWARE "Build the FPGA design's driver and simulator, which need Verilator" OFF)
 option(WARPMATCH_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -86,11 +87,14 @@ write_basic_package_version_file(warpmatch-config-version.cmake COMPATIBILITY An
 install(FILES cmake/warpmatch-config.cmake ${PROJECT_BINARY_DIR}/warpmatch-config-version.cmake
   DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/warpmatch)
 
-if(PROJECT_IS_TOP_LEVEL OR WARPMATCH_TESTS OR WARPMATCH_BENCH)
+if(PROJECT_IS_TOP_LEVEL OR WARPMATCH_TESTS OR WARPMATCH_BENCH OR WARPMATCH_HARDWARE)
   add_subdirectory(examples EXCLUDE_FROM_ALL)
 endif()
 if(WARPMATCH_PYTHON)
   add_subdirectory(python)
+endif()
+if(WARPMATCH_HARDWARE)
+  add_subdirectory(hardware)
 endif()
 if(WARPMATCH_TESTS)
   enable_testing()

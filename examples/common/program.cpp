@@ -12,6 +12,14 @@
 #include "warpmatch/error.hpp"
 
 namespace example {
+namespace {
+
+std::vector<const char*> with_kernel_options(std::vector<const char*> options) {
+  options.insert(options.end(), {"device", "output", "streams", "threads"});
+  return options;
+}
+
+}  // namespace
 
 using warpmatch::escape;
 
@@ -35,15 +43,15 @@ std::int64_t whole_number(std::string_view text, std::int64_t least, std::int64_
          shown(text));
 }
 
-Arguments::Arguments(int argc, char** argv, std::vector<const char*> options) {
+Arguments::Arguments(int argc, char** argv, const std::vector<const char*>& options, const std::vector<const char*>& flags) {
   constexpr int kFirstCode = 256;  // Codes must differ, or an ambiguous abbreviation is taken for the first.
-  options.insert(options.end(), {"device", "output", "streams", "threads"});
   std::vector<option> table;
   const auto add = [&](const char* name, int value) {
     table.push_back({name, value, nullptr, kFirstCode + static_cast<int>(table.size())});
   };
   for (const char* name : options) add(name, required_argument);
-  for (const char* name : {"check", "help"}) add(name, no_argument);
+  for (const char* name : flags) add(name, no_argument);
+  add("help", no_argument);
   table.emplace_back();
   for (int code = 0; (code = getopt_long(argc, argv, ":h", table.data(), nullptr)) != -1;) {
     if (code == ':') refuse(shown(argv[optind - 1]) + " needs a value");
@@ -62,12 +70,15 @@ std::string Arguments::value(const std::string& option, const std::string& other
   return has(option) ? values_.at(option) : otherwise;
 }
 
-std::optional<std::string> Arguments::file() const {
-  if (operands_.size() != (has("generate") ? 0 : 1)) refuse("give one file, or else --generate; see --help");
-  return operands_.empty() ? std::nullopt : std::optional(operands_.front());
+KernelArguments::KernelArguments(int argc, char** argv, std::vector<const char*> options)
+    : Arguments(argc, argv, with_kernel_options(std::move(options)), {"check"}) {}
+
+std::optional<std::string> KernelArguments::file() const {
+  if (operands().size() != (has("generate") ? 0 : 1)) refuse("give one file, or else --generate; see --help");
+  return operands().empty() ? std::nullopt : std::optional(operands().front());
 }
 
-std::optional<warpmatch::Gpu> Arguments::gpu() const {
+std::optional<warpmatch::Gpu> KernelArguments::gpu() const {
   constexpr std::string_view kNumbered = "cuda:";
   constexpr int kLastOrdinal = 255;
   const char* usual = std::getenv("WARPMATCH_DEVICE");
@@ -85,7 +96,7 @@ std::optional<warpmatch::Gpu> Arguments::gpu() const {
   }
 }
 
-warpmatch::ChunkOptions Arguments::chunk_options() const {
+warpmatch::ChunkOptions KernelArguments::chunk_options() const {
   constexpr int kMost = 256;
   return {.streams = static_cast<unsigned>(whole_number(value("streams", "0"), 0, kMost, "--streams")),
           .threads = static_cast<unsigned>(whole_number(value("threads", "0"), 0, kMost, "--threads"))};

@@ -24,20 +24,28 @@ std::int64_t whole_number(std::string_view text, std::int64_t least, std::int64_
 
 class Arguments {
  public:
-  // These options take a value, as do --device, --output, --streams and --threads. --check and --help take none.
-  Arguments(int argc, char** argv, std::vector<const char*> options);
+  // `options` take a value. `flags` and --help take none.
+  Arguments(int argc, char** argv, const std::vector<const char*>& options, const std::vector<const char*>& flags);
 
   [[nodiscard]] bool has(const std::string& option) const { return values_.contains(option); }
   [[nodiscard]] std::string value(const std::string& option, const std::string& otherwise = {}) const;
+  [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
+
+ private:
+  std::map<std::string, std::string> values_;
+  std::vector<std::string> operands_;
+};
+
+// Adds --device, --output, --streams, --threads and --check.
+class KernelArguments : public Arguments {
+ public:
+  KernelArguments(int argc, char** argv, std::vector<const char*> options);
+
   // The one operand; nothing if --generate stands in for it.
   [[nodiscard]] std::optional<std::string> file() const;
   // Nothing for the CPU.
   [[nodiscard]] std::optional<warpmatch::Gpu> gpu() const;
   [[nodiscard]] warpmatch::ChunkOptions chunk_options() const;
-
- private:
-  std::map<std::string, std::string> values_;
-  std::vector<std::string> operands_;
 };
 
 // Returns the exit status: that of `body`, or 2 after printing its error.

@@ -37,7 +37,7 @@ Image generate(const std::string& size) {
                example::whole_number(size.substr(cross + 1), 1, kMostPixels, "the height"));
 }
 
-int run(const example::Arguments& arguments) {
+int run(const example::KernelArguments& arguments) {
   if (arguments.has("help")) return std::fputs(kUsage, stdout), 0;
   const auto file = arguments.file();
   const Place place = place_named(arguments.value("taps", "global"));

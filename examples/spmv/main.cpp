@@ -48,7 +48,7 @@ std::string as_lines(std::span<const double> numbers) {
   return lines;
 }
 
-int run(const example::Arguments& arguments) {
+int run(const example::KernelArguments& arguments) {
   if (arguments.has("help")) return std::fputs(kUsage, stdout), 0;
   const auto file = arguments.file();
   const warpmatch::ChunkOptions options = arguments.chunk_options();
