@@ -41,6 +41,13 @@ def unrelated_pair(bench: Bench) -> None:
     )
 
 
+def pair_sizes(bench: Bench) -> None:
+    """What docs/hardware.md sets its projections beside."""
+    for size in (1000, 4000, 16_000, 64_000, 256_000, MEGABASE):
+        timings = race(bench, "pairs", lists.random_sequences(bench.inputs, size), ["host", "cpu", "cpu,threads=1"])
+        report(f"pair-sizes {size:,}", timings, size**2, "G/s")
+
+
 def huge_pair(bench: Bench) -> None:
     for edits in (1000, 100_000):
         timings = race(bench, "pairs", lists.huge_pair(bench.inputs, 100 * MEGABASE, edits), ["cpu,once", "host,once"])
@@ -139,6 +146,7 @@ def join_close_names(bench: Bench) -> None:
 WORKLOADS: dict[str, Callable[[Bench], None]] = {
     "similar-pairs": similar_pairs,
     "unrelated-pair": unrelated_pair,
+    "pair-sizes": pair_sizes,
     "huge-pair": huge_pair,
     "all-pairs": all_pairs,
     "lengths": lengths,

@@ -6,7 +6,8 @@ target=${2:?usage: bundle.sh BUILD TARGET}
 root=$(dirname "$0")/..
 
 mkdir -p "$target/lib" "$target/bench"
-for program in warpmatch warpmatch_tests warpmatch_bench warpmatch_techniques convolution spmv; do
+for program in warpmatch warpmatch_tests warpmatch_bench warpmatch_techniques convolution spmv warpmatch_array; do
+  [[ $program != warpmatch_array || -e $build/$program ]] || continue
   strip -o "$target/$program" "$build/$program"
   # shellcheck disable=SC2016 # The loader expands it.
   patchelf --force-rpath --set-rpath '$ORIGIN/lib' "$target/$program"

@@ -27,14 +27,14 @@ def folder_of(path: Path) -> str:
 
 def included_folders(source: Path) -> Iterator[tuple[str, str]]:
     for name in re.findall(r'^\s*#\s*include\s*["<](.*)[">]', source.read_text(), re.MULTILINE):
-        bases = (source.parent, ROOT / "src", ROOT / "include", ROOT / "examples")
+        bases = (source.parent, ROOT / "src", ROOT / "include", ROOT / "examples", ROOT / "hardware")
         found = [base / name for base in bases if (base / name).is_file()]
         yield name, folder_of(found[0]) if found else "system"
 
 
 def find_faults() -> Iterator[str]:
     table = read_table()
-    for top in ("include", "src", "cli", "python", "examples"):
+    for top in ("include", "src", "cli", "python", "examples", "hardware"):
         for source in sorted((ROOT / top).rglob("*.[ch][pu]*")):
             for name, folder in included_folders(source):
                 if folder not in table.get(folder_of(source), set()):

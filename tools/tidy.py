@@ -11,7 +11,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-FOLDERS = ["tests", "src", "cli", "python", "bench", "examples"]
+FOLDERS = ["tests", "src", "cli", "python", "bench", "examples", "hardware"]
 # What a file may hold that makes it need a unit of its own.
 LONERS = ["WARPMATCH_VERSION", "<simdjson.h>", "intrinsics.hpp", "<cuda.h>"]
 

@@ -64,7 +64,8 @@ std::string simulate(const example::Arguments& arguments) {
   const auto fits_cube = [bits = design_named("cube").shape.letter_bits](const Pair& pair) {
     return letter_bits_for(pair) <= bits;
   };
-  const Design& design = design_named(arguments.value("design", std::ranges::all_of(pairs, fits_cube) ? "cube" : "bytes"));
+  const Design& design =
+      design_named(arguments.value("design", std::ranges::all_of(pairs, fits_cube) ? "cube" : "bytes"));
   Simulator chain(design, copies_of(design, arguments));
   std::string text;
   for (const std::uint64_t cost : distances(chain, chain.shape(), pairs))
@@ -76,7 +77,9 @@ int run(int argc, char** argv) {
   const example::Arguments arguments(argc, argv, {"chips", "design"}, {"raw", "model"});
   if (!arguments.has("help") && arguments.operands().size() != 2)
     example::refuse(std::string("give two ") + (arguments.has("model") ? "lengths" : "files") + "; see --help");
-  example::write_file("-", arguments.has("help") ? kUsage : arguments.has("model") ? model(arguments) : simulate(arguments));
+  example::write_file("-", arguments.has("help")    ? kUsage
+                           : arguments.has("model") ? model(arguments)
+                                                    : simulate(arguments));
   return 0;
 }
 

@@ -44,10 +44,13 @@ module wm_row #(
   end
 
   // Bit j: the cell to the left of column j is one more, or one less, than the cell above it.
-  // A "less" travels along the rises as a carry does, so an adder finds them all.
+  // A "less" ripples along the rises. An adder would find the same, but on an iCE40 is larger and slower.
   logic left_more, left_less;
-  wire [COLUMNS:0] passes = {1'b0, in_rises}, starts = {1'b0, in_rises & equal};
-  wire [COLUMNS:0] less = (passes + starts + (COLUMNS + 1)'(left_less)) ^ passes ^ starts;
+  wire [COLUMNS:0] less  /*verilator split_var*/;
+  assign less[0] = left_less;
+  for (genvar j = 0; j < COLUMNS; j++) begin : ripple
+    assign less[j+1] = in_rises[j] && (equal[j] || less[j]);
+  end
   wire [COLUMNS:0] more = {in_falls | ~(in_rises | equal | less[COLUMNS-1:0]), left_more};
 
   assign out_rises = is_blank ? in_rises : less[COLUMNS-1:0] | ~(equal | in_falls | more[COLUMNS-1:0]);

@@ -5,7 +5,12 @@
 namespace warpmatch::array {
 
 Simulator::Simulator(const Design& design, std::size_t copies, Stalls stalls, std::uint64_t seed)
-    : shape_(design.shape), stalls_(stalls), random_(seed), inputs_(copies), outputs_(copies), stalled_for_(copies + 1) {
+    : shape_(design.shape),
+      stalls_(stalls),
+      random_(seed),
+      inputs_(copies),
+      outputs_(copies),
+      stalled_for_(copies + 1) {
   shape_.chips *= copies;
   while (circuits_.size() < copies) circuits_.push_back(design.power_up(random_()));
 }
@@ -26,7 +31,8 @@ Link::Moved Simulator::exchange(std::span<const Word> outgoing, std::span<Word> 
     const Moved moved = cycle(outgoing, incoming);
     if (moved.sent + moved.received > 0) return moved;
   }
-  throw Error(ErrorKind::device, "the chain is silent: a chip was reset, or has other columns or letters than was said");
+  throw Error(ErrorKind::device,
+              "the chain is silent: a chip was reset, or has other columns or letters than was said");
 }
 
 Link::Moved Simulator::cycle(std::span<const Word> outgoing, std::span<Word> incoming) {
