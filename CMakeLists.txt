@@ -6,6 +6,7 @@ option(WARPMATCH_BENCH "Build the benchmarks, which need Hyperscan, edlib, WFA2 
 option(WARPMATCH_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(WARPMATCH_HARDWARE "Build the FPGA design's driver and simulator, which need Verilator" OFF)
 option(WARPMATCH_WERROR "Treat warnings as errors" OFF)
+set(WARPMATCH_SANITISE "" CACHE STRING "With Clang: address, which also builds the fuzzer, or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -17,6 +18,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${WA
 
 include(cmake/dependencies.cmake)
 include(cmake/kernel_text.cmake)
+include(cmake/sanitise.cmake)
 include(cmake/unity.cmake)
 include(GNUInstallDirs)
 
@@ -56,16 +58,23 @@ set_source_files_properties(src/io/json_lines.cpp PROPERTIES COMPILE_DEFINITIONS
 # Loading libstdc++ would take longer than a small search.
 function(warpmatch_program target)
   target_link_libraries(${target} PRIVATE warpmatch)
-  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  if(NOT WARPMATCH_SANITISE)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(warpmatch_command ${command_sources})
+list(FILTER command_sources EXCLUDE REGEX "/main.cpp$")
+add_library(command_parts STATIC ${command_sources})
+warpmatch_unite(command_parts ${command_sources})
+target_include_directories(command_parts INTERFACE cli)
+target_link_libraries(command_parts PUBLIC warpmatch)
+target_compile_options(command_parts PUBLIC $<$<CONFIG:Release>:-O1>) # No loop of its own is hot.
+add_executable(warpmatch_command cli/main.cpp)
+target_link_libraries(warpmatch_command PRIVATE command_parts)
 set_target_properties(warpmatch_command PROPERTIES OUTPUT_NAME warpmatch)
 warpmatch_program(warpmatch_command)
-warpmatch_unite(warpmatch_command ${command_sources})
-target_compile_options(warpmatch_command PRIVATE $<$<CONFIG:Release>:-O1>) # No loop of its own is hot.
 
 # The command writes its own man page and completions, from its tables of options.
 set(generated_kinds man bash zsh fish)

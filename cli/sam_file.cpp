@@ -42,11 +42,12 @@ std::FILE* open_spool() {
 SamFile::SamFile() : header_(row_header(RowFormat::sam)), spool_(nullptr, std::fclose) {}
 
 void SamFile::add_record(std::string_view name, std::uint64_t length) {
-  if (!names_.emplace(name).second) {
+  const std::string line = sam_reference_line(name, length);
+  if (!names_.emplace(line, 0, line.rfind('\t')).second) {
     throw std::runtime_error("two records are called '" + escape(name) +
                              "', which SAM cannot tell apart; rename one, or give --format tsv");
   }
-  header_ += sam_reference_line(name, length);
+  header_ += line;
   if (header_.size() > kMostHeld) print(std::exchange(header_, {}));
 }
 

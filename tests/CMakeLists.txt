@@ -1,23 +1,45 @@
 find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
 
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+# All that is not a test: oracles, the emulator and the fuzz targets.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp emulator/*.cpp fuzz/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "_test.cpp$")
+add_library(test_support STATIC ${support_sources})
+warpmatch_unite(test_support ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC warpmatch_internals command_parts convolution_parts spmv_parts GTest::gtest
+  ZLIB::ZLIB ${ZSTD_LIBRARY})
+
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp fuzz/*_test.cpp hardware/*.cpp)
 if(NOT WARPMATCH_HARDWARE)
   list(FILTER test_sources EXCLUDE REGEX "/tests/hardware/[^/]*$")
 endif()
 add_executable(warpmatch_tests ${test_sources})
 warpmatch_program(warpmatch_tests)
 warpmatch_unite(warpmatch_tests ${test_sources})
-target_include_directories(warpmatch_tests PRIVATE .)
-target_link_libraries(warpmatch_tests PRIVATE warpmatch_internals convolution_parts spmv_parts GTest::gtest_main
-  ZLIB::ZLIB ${ZSTD_LIBRARY})
-target_compile_options(warpmatch_tests PRIVATE -O1)
+target_link_libraries(warpmatch_tests PRIVATE test_support GTest::gtest_main)
 add_dependencies(warpmatch_tests warpmatch_command convolution spmv)
 if(WARPMATCH_HARDWARE)
   target_link_libraries(warpmatch_tests PRIVATE array_simulator)
   add_dependencies(warpmatch_tests warpmatch_array)
 endif()
 set_source_files_properties(emulator/kernels.cpp PROPERTIES COMPILE_OPTIONS "-Wno-unknown-pragmas;-fno-strict-aliasing")
+
+if(WARPMATCH_SANITISE)
+  # Only the library's own branches should guide the fuzzer.
+  target_compile_options(test_support PRIVATE -fno-sanitize=fuzzer-no-link)
+  target_compile_options(warpmatch_tests PRIVATE -fno-sanitize=fuzzer-no-link)
+endif()
+if(WARPMATCH_SANITISE STREQUAL "thread")
+  # It cannot follow the emulator's fibers, which all run under one lock.
+  set_property(SOURCE emulator/block.cpp emulator/kernels.cpp APPEND PROPERTY
+    COMPILE_OPTIONS -fno-sanitize=thread -DWM_UNSEEN_JUMPS)
+endif()
+if(WARPMATCH_SANITISE STREQUAL "address")
+  add_executable(warpmatch_fuzz fuzz/libfuzzer/main.cpp)
+  warpmatch_program(warpmatch_fuzz)
+  target_link_libraries(warpmatch_fuzz PRIVATE test_support -fsanitize=fuzzer)
+endif()
 
 find_path(CUDA_INCLUDE_DIR cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
 if(CUDA_INCLUDE_DIR)

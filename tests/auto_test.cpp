@@ -92,14 +92,17 @@ TEST_P(Automatic, AForkedChildKeepsToTheCpu) {
 WM_RUN_ON(gpu_backends(), Automatic);
 
 TEST(EmulatedGpu, AFaultAtAnyCallLosesNothingUnderAuto) {
-  for (const bool from_file : {false, true}) {
+  using enum Emulator::Fault;
+  for (const auto& [from_file, fault] : {std::pair{false, lasting}, {true, lasting}, {true, passing}}) {
     std::size_t calls = 0;
     for (bool has_failed = true; has_failed; ++calls) {
       const Emulator emulator;
-      Emulator::fail_after(calls);
+      Emulator::fail_after(calls, fault);
       AutomaticSearch search;
       search.expect_the_oracles_hits(from_file);
       has_failed = Emulator::has_failed();
+      // A wait that only tidies up may fail unheard.
+      if (fault == passing && has_failed) continue;
       ASSERT_EQ(search.gpus().decision().starts_with("one would have helped"), has_failed) << calls;
     }
     EXPECT_GT(calls, 40);

@@ -59,10 +59,11 @@ TEST_F(Command, WritesSamThatSamtoolsAccepts) {
   if (!says("samtools --version", "htslib")) GTEST_SKIP() << "samtools is missing";
   // More rows than are held in memory, and names that SAM would misread.
   EXPECT_EQ(
-      run("{ printf '>empty\\n>*é\\n'; yes GATTACA | head -n 30000; } >t.fa; printf '>@%0300d\\nGATTACA\\n' 0 >p.fa\n"
+      run("{ printf '>empty\\n>*é(+)\\n'; yes GATTACA | head -n 30000; } >t.fa; printf '>@%0300d\\nGATTACA\\n' 0 "
+          ">p.fa\n"
           "warpmatch find --format sam -f p.fa t.fa genome.fa.gz | samtools view -b | samtools view | cut -f 3 | uniq "
           "-c | xargs"),
-      "30000 %2A%C3%A9 1 chr2\n");
+      "30000 %2A%C3%A9%28+%29 1 chr2\n");
 }
 
 TEST_F(Command, ShowsProgressOnlyOnATerminal) {

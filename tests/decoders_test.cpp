@@ -18,6 +18,17 @@ TEST(Compression, EveryTruncationIsAnError) {
   }
 }
 
+TEST(Compression, EachPartOfAGzipHeaderCounts) {
+  const std::string body = gzip("ACGT").substr(10);
+  const std::string summed("\x1F\x8B\x08\x02\0\0\0\0\0\x03", 10);
+  const Folder folder;
+  EXPECT_EQ(places_in(folder.write("text", summed + "\xA7\x77" + body), InputFormat::lines, 0), Strings{"1:0"});
+  expect_refusal(summed + "--" + body, "its header's checksum is wrong");
+  // bgzip's subfield need not be the first.
+  expect_refusal(std::string("\x1F\x8B\x08\x04\0\0\0\0\0\x03\x0B\0XY\1\0-BC\2\0--", 23) + body,
+                 "end marker is missing");
+}
+
 TEST(Compression, DamageIsAnErrorButPaddingIsNot) {
   const Folder folder;
   EXPECT_EQ(places_in(folder.write("text", gzip("ACGT\n") + "\0\0\0"s), InputFormat::automatic, 0), Strings{"1:0"});

@@ -43,7 +43,8 @@ std::int64_t whole_number(std::string_view text, std::int64_t least, std::int64_
          shown(text));
 }
 
-Arguments::Arguments(int argc, char** argv, const std::vector<const char*>& options, const std::vector<const char*>& flags) {
+Arguments::Arguments(int argc, char** argv, const std::vector<const char*>& options,
+                     const std::vector<const char*>& flags) {
   constexpr int kFirstCode = 256;  // Codes must differ, or an ambiguous abbreviation is taken for the first.
   std::vector<option> table;
   const auto add = [&](const char* name, int value) {

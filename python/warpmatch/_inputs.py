@@ -48,10 +48,18 @@ class _GpuArray(NamedTuple):
     stream: int | None
 
 
+def _dlpack_of(array: Any) -> Any:
+    """Only a capsule with a version can hold an array that is read-only."""
+    try:
+        return array.__dlpack__(stream=_LEGACY_STREAM, max_version=(1, 0))
+    except (TypeError, NotImplementedError):
+        return array.__dlpack__(stream=_LEGACY_STREAM)
+
+
 def _on_gpu(array: Any) -> _GpuArray | None:
     """Under DLPack the producer makes the legacy stream wait for its current one, and the search waits for that."""
     if hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_DEVICE_TYPES:
-        owner, interface = _core.open_dlpack(array.__dlpack__(stream=_LEGACY_STREAM))
+        owner, interface = _core.open_dlpack(_dlpack_of(array))
         interface["stream"] = _LEGACY_STREAM
     elif hasattr(array, "__cuda_array_interface__"):
         owner, interface = array, array.__cuda_array_interface__

@@ -10,7 +10,8 @@ namespace warpmatch {
 
 constexpr std::size_t kMaxErrors = 65535;
 constexpr std::size_t kMaxPatternLength = 64 * kMiB;
-constexpr std::size_t kMaxPatternBytes = kGiB;  // Of all patterns together, and of a pattern file.
+constexpr std::size_t kMaxPatternBytes = kGiB;     // Of all patterns together, and of a pattern file.
+constexpr std::size_t kMaxPatterns = 100'000'000;  // And lines of a pattern file.
 constexpr std::size_t kMaxWindowFromEnd = 64 * kMiB;
 constexpr std::size_t kMaxPamLength = 64;
 constexpr std::size_t kMaxNameLength = 64 * kKiB;

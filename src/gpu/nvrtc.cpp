@@ -51,7 +51,7 @@ std::span<const EmbeddedSource> headers_for(const Source& source) {
 
 class Nvrtc final : public Compiler {
  public:
-  explicit Nvrtc(void* library) {
+  Nvrtc(void* library, int driver_major) {
     const auto resolve = [&]<class Function>(Function& function, const char* name) {
       function = reinterpret_cast<Function>(dlsym(library, name));
       if (function == nullptr) fail(ErrorKind::device, "CUDA's run-time compiler is unusable: it has no {}", name);
@@ -60,6 +60,12 @@ class Nvrtc final : public Compiler {
     WM_NVRTC_FUNCTIONS(WM_RESOLVE)
 #undef WM_RESOLVE
     check(nvrtcVersion(&major_, &minor_));
+    if (major_ > driver_major) {
+      fail(ErrorKind::device,
+           "{} is too new for the GPU's driver, which supports CUDA {}; update the driver, or install CUDA {}'s "
+           "toolkit or the Python extra warpmatch[cuda]",
+           description(), driver_major, driver_major);
+    }
     int count = 0;
     check(nvrtcGetNumSupportedArchs(&count));
     architectures_.resize(static_cast<std::size_t>(count));
@@ -168,7 +174,8 @@ std::vector<std::string> folders_of_wheels() {
   return folders;
 }
 
-// A driver loads the code of any NVRTC of its own major version or an older one.
+// A driver loads the code of any NVRTC of its own major version or an older one. The next newer comes last, so that its
+// refusal can say what is wrong.
 std::vector<std::string> candidates(int driver_major) {
   std::vector<std::string> folders{""};
   for (const std::string_view root : {environment("CUDA_HOME"), environment("CUDA_PATH"), {"/usr/local/cuda"}}) {
@@ -176,9 +183,11 @@ std::vector<std::string> candidates(int driver_major) {
   }
   std::ranges::move(folders_of_wheels(), std::back_inserter(folders));
   std::vector<std::string> paths;
-  for (int major = driver_major; major >= kOldestMajor; --major) {
+  const auto add = [&](int major) {
     for (const std::string& folder : folders) paths.push_back(formatted("{}libnvrtc.so.{}", folder, major));
-  }
+  };
+  for (int major = driver_major; major >= kOldestMajor; --major) add(major);
+  add(driver_major + 1);
   return paths;
 }
 
@@ -190,11 +199,13 @@ std::unique_ptr<Compiler> load_nvrtc(int driver_version) {
     fail(ErrorKind::device, "the GPU's driver supports CUDA {}, but {} or later is needed", driver_major, kOldestMajor);
   }
   if (const std::string path(environment("WARPMATCH_NVRTC")); !path.empty()) {
-    if (void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL)) return std::make_unique<Nvrtc>(library);
+    if (void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL))
+      return std::make_unique<Nvrtc>(library, driver_major);
     fail(ErrorKind::device, "WARPMATCH_NVRTC does not name CUDA's run-time compiler: {}", escape(dlerror()));
   }
   for (const std::string& path : candidates(driver_major)) {
-    if (void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL)) return std::make_unique<Nvrtc>(library);
+    if (void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL))
+      return std::make_unique<Nvrtc>(library, driver_major);
   }
   fail(ErrorKind::device,
        "CUDA's run-time compiler, libnvrtc.so.{}, was not found; install the CUDA toolkit or the Python extra "

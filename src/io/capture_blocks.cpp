@@ -67,21 +67,24 @@ void CaptureBlocks::finish(bool is_within_block, bool is_within_packet) const {
 std::optional<CaptureBlock> CaptureBlocks::read_pcap_header(std::string_view head) {
   if (head.size() < kPcapHeader) return {};
   is_big_endian_ = head.front() == '\xA1';
+  check_version(number(head, 4, 2), 2);
+  // The "modified" kind, which FRITZ!Box routers write, also names each packet's interface and protocol.
+  pcap_packet_header_ = number(head, 0) == 0xA1B2CD34 ? 24 : 16;
   interfaces_ = {{number(head, 20) & 0xFFFF, 0}};  // The other bits describe a checksum.
   place_ = Place::pcap_packet;
   return CaptureBlock{kPcapHeader};
 }
 
 std::optional<CaptureBlock> CaptureBlocks::read_pcap_packet(std::string_view head) {
-  constexpr std::size_t kHeader = 16;
-  if (head.size() < kHeader) return {};
+  const std::size_t header = pcap_packet_header_;
+  if (head.size() < header) return {};
   // Files joined by `cat`. A packet with this time would also have to have a pcap's version for its fraction.
   const std::string_view version = head.substr(4, 4);
   if (head.front() != '\n' && is_capture(head) &&
       version == std::string_view(head.front() == '\xA1' ? "\0\2\0\4" : "\2\0\4\0", 4))
     return read_pcap_header(head);
   const std::size_t captured = number(head, 8);
-  return read_packet(head, kHeader, captured, kHeader + captured, interfaces_.front().link_type);
+  return read_packet(head, header, captured, header + captured, interfaces_.front().link_type);
 }
 
 std::optional<CaptureBlock> CaptureBlocks::read_block(std::string_view head) {
@@ -98,6 +101,7 @@ std::optional<CaptureBlock> CaptureBlocks::read_block(std::string_view head) {
     refuse(packets_ + 1, formatted("a block's length is {}{}", length, kDamaged));
   if (head.size() < least_length(type) - kLengthBytes) return {};
   std::optional<CaptureBlock> block = CaptureBlock{length - kLengthBytes};
+  if (type == kSectionBlock) check_version(number(head, 12, 2), 1);
   if (type == kInterfaceBlock) interfaces_.push_back({number(head, 8, 2), number(head, 12)});
   if (type == kPacketBlock || type == kSimplePacketBlock || type == kOldPacketBlock)
     block = read_packet_block(head, type, block->size);
@@ -134,6 +138,11 @@ std::optional<CaptureBlock> CaptureBlocks::read_packet(std::string_view head, st
     unread_link_type_ = link_type;
   }
   return CaptureBlock{size, true, {header + payload->from, header + payload->to}};
+}
+
+// Another major version would lay its packets out otherwise.
+void CaptureBlocks::check_version(std::uint32_t major, std::uint32_t known) const {
+  if (major != known) refuse(packets_ + 1, formatted("the format's version is {}, but only {} is known", major, known));
 }
 
 std::uint32_t CaptureBlocks::number(std::string_view head, std::size_t at, std::size_t bytes) const {

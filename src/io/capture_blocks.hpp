@@ -42,11 +42,13 @@ class CaptureBlocks {
   std::optional<CaptureBlock> read_packet(std::string_view head, std::size_t header, std::size_t captured,
                                           std::size_t size, std::uint32_t link_type);
   [[nodiscard]] std::uint32_t number(std::string_view head, std::size_t at, std::size_t bytes = 4) const;
+  void check_version(std::uint32_t major, std::uint32_t known) const;
   [[noreturn]] void refuse(std::uint64_t packet, std::string_view why) const;
 
   std::string file_name_;
   Place place_ = Place::start;
   bool is_big_endian_ = false;
+  std::size_t pcap_packet_header_ = 0;
   std::vector<Interface> interfaces_;
   std::uint32_t block_length_ = 0;
   bool block_is_packet_ = false;

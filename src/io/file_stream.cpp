@@ -75,6 +75,7 @@ std::size_t FileStream::read(std::span<char> out) {
     if (!wait_for_input(kCancelCheckMilliseconds)) continue;
     const ssize_t size = is_read_at_offsets_ ? pread(file_.get(), out.data(), out.size(), static_cast<off_t>(position_))
                                              : ::read(file_.get(), out.data(), out.size());
+    if (size == 0 && has_shrunk()) fail_as_shrunk();
     if (size >= 0) {
       position_ += static_cast<std::uint64_t>(size);
       return static_cast<std::size_t>(size);
@@ -110,6 +111,12 @@ void FileStream::fill_from(std::uint64_t offset, std::span<char>& out) const {
     offset += static_cast<std::uint64_t>(size);
     out = out.subspan(static_cast<std::size_t>(size));
   }
+}
+
+// Files in /sys end before their stated size too, but go on stating it.
+bool FileStream::has_shrunk() const {
+  struct stat status{};
+  return remaining() > 0 && fstat(file_.get(), &status) == 0 && static_cast<std::uint64_t>(status.st_size) < size_;
 }
 
 void FileStream::fail_as_shrunk() const {

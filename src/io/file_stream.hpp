@@ -45,6 +45,7 @@ class FileStream final : public ByteStream {
  private:
   // Shortens `out` by what it has filled.
   void fill_from(std::uint64_t offset, std::span<char>& out) const;
+  [[nodiscard]] bool has_shrunk() const;
   [[nodiscard]] bool wait_for_input(int milliseconds) const;
   [[noreturn]] void fail_with(int error_number) const;
 

@@ -1,5 +1,6 @@
 // gzip (RFC 1952) through ISA-L. A bgzip block states its size, so runs of them are inflated in parallel, by
 // libdeflate.
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
@@ -23,6 +24,14 @@ std::size_t little_endian(std::string_view bytes) {
   std::size_t value = 0;
   for (std::size_t at = bytes.size(); at-- > 0;) value = (value << 8) | static_cast<std::uint8_t>(bytes[at]);
   return value;
+}
+
+// Each subfield has two letters and a length.
+bool has_bgzip_subfield(std::string_view extra) {
+  for (; extra.size() >= 4; extra.remove_prefix(std::min(extra.size(), 4 + little_endian(extra.substr(2, 2))))) {
+    if (extra.starts_with("BC\2\0"sv)) return true;
+  }
+  return false;
 }
 
 class GzipStream final : public Decoder {
@@ -91,7 +100,14 @@ class GzipStream final : public Decoder {
 
   std::uint8_t next_byte() {
     if (!fetch()) fail_truncated();
-    return static_cast<std::uint8_t>(std::exchange(input_, input_.substr(1)).front());
+    const auto byte = static_cast<std::uint8_t>(std::exchange(input_, input_.substr(1)).front());
+    header_sum_ = crc32_gzip_refl(header_sum_, &byte, 1);
+    return byte;
+  }
+
+  std::size_t next_two_bytes() {
+    const std::size_t low = next_byte();
+    return low + (std::size_t{next_byte()} << 8);
   }
 
   void skip(std::size_t bytes) {
@@ -100,7 +116,7 @@ class GzipStream final : public Decoder {
 
   // Tapes and some writers pad the file with zeros.
   bool begin_member() {
-    while (fetch() && input_.front() == '\0') next_byte();
+    while (fetch() && input_.front() == '\0') input_.remove_prefix(1);
     if (input_.empty()) {
       // Only its empty last member tells a whole bgzip file from one that was cut between members.
       if (is_bgzip_ && !was_empty_) refuse("the bgzip stream is truncated: its end marker is missing");
@@ -118,6 +134,7 @@ class GzipStream final : public Decoder {
     enum Flag : std::uint8_t { header_crc = 2, extra = 4, file_name = 8, comment = 16, reserved = 0xE0 };
     constexpr std::uint8_t kDeflate = 8;
     constexpr std::size_t kTimeAndSystemBytes = 6;
+    header_sum_ = 0;
     for (const char expected : kGzipMagic) {
       if (static_cast<char>(next_byte()) != expected) fail_damaged("other bytes follow its end");
     }
@@ -125,18 +142,15 @@ class GzipStream final : public Decoder {
     const std::uint8_t flags = next_byte();
     if (method != kDeflate || (flags & reserved) != 0) fail_damaged("its header is invalid");
     skip(kTimeAndSystemBytes);
-    std::string extra_field;
-    if ((flags & extra) != 0) {
-      const std::size_t low = next_byte();
-      extra_field.resize(low + (std::size_t{next_byte()} << 8));
-      for (char& byte : extra_field) byte = static_cast<char>(next_byte());
-    }
-    is_bgzip_ = extra_field.starts_with("BC\2");
+    std::string extra_field((flags & extra) != 0 ? next_two_bytes() : 0, '\0');
+    for (char& byte : extra_field) byte = static_cast<char>(next_byte());
+    is_bgzip_ = has_bgzip_subfield(extra_field);
     for (const Flag string : {file_name, comment}) {
       while ((flags & string) != 0 && next_byte() != 0) {
       }
     }
-    if ((flags & header_crc) != 0) skip(2);
+    const std::size_t sum = header_sum_ & 0xFFFF;
+    if ((flags & header_crc) != 0 && next_two_bytes() != sum) fail_damaged("its header's checksum is wrong");
   }
 
   std::size_t inflate(std::span<char> out) {
@@ -163,6 +177,7 @@ class GzipStream final : public Decoder {
   }
 
   inflate_state state_;
+  std::uint32_t header_sum_ = 0;
   bool in_member_ = false;
   bool is_bgzip_ = false;   // The last member,
   bool was_empty_ = false;  // so far.

@@ -148,6 +148,8 @@ PatternList::PatternList(const std::vector<std::string>& texts) {
 }
 
 void PatternList::add(std::string_view text, std::string_view name, Case letters) {
+  if (entries_.size() == kMaxPatterns)
+    fail(ErrorKind::request, "there are more patterns than the limit of 100 million");
   const std::size_t size = bytes_.size();
   const std::size_t end = size + text.size() + name.size();
   // Either may be a view of this list, so the old bytes outlive the copy.
@@ -178,6 +180,8 @@ void PatternList::add_file(const std::string& path, const PatternFileOptions& op
   std::string text = io::read_whole(input, !options.verbatim, [&](std::uint64_t size) {
     if (size > kMaxPatternBytes) input.refuse("a pattern file can hold at most 1 GiB");
   });
+  const std::size_t line_ends = count_newlines(text);
+  if (line_ends > kMaxPatterns) input.refuse("a pattern file can hold at most 100 million lines");
   const std::size_t old_bytes = bytes_.size();
   const std::size_t old_entries = entries_.size();
   const bool is_binary = format == PatternFormat::hex || format == PatternFormat::snort;
@@ -193,7 +197,7 @@ void PatternList::add_file(const std::string& path, const PatternFileOptions& op
     } else {
       if (old_entries == 0) {
         bytes_.reserve(text.size());
-        entries_.reserve(std::min(count_newlines(text), text.size() / 8) + 1);
+        entries_.reserve(std::min(line_ends, text.size() / 8) + 1);
       }
       read_lines(text, input, options, *this);
     }

@@ -12,9 +12,10 @@ constexpr std::size_t kEncodedLength = 3;
 constexpr std::size_t kMaxReadName = 254;
 
 // A byte that SAM does not allow, or would misread at that place, is written as in a URL.
-char* write_name(char* out, std::string_view name, std::string_view not_first, char never) {
+char* write_name(char* out, std::string_view name, std::string_view not_first, std::string_view never) {
   for (const char& byte : name) {
-    const bool is_misread = byte == never || (&byte == name.data() && not_first.find(byte) != std::string_view::npos);
+    const bool is_misread =
+        never.find(byte) != never.npos || (&byte == name.data() && not_first.find(byte) != never.npos);
     if (byte > ' ' && byte <= '~' && !is_misread) {
       *out++ = byte;
     } else {
@@ -28,7 +29,7 @@ char* write_name(char* out, std::string_view name, std::string_view not_first, c
 
 char* write_record_name(char* out, std::string_view name) {
   if (name.empty()) fail(ErrorKind::request, "a record has no name, which SAM needs; name it, or give --format tsv");
-  return write_name(out, name, "*=", ' ');
+  return write_name(out, name, "*=", R"(\,"`'()[]{}<>)");
 }
 
 char* write_read(char* out, std::string_view pattern, std::string_view pam, Strand strand) {
@@ -48,7 +49,7 @@ void io::write_sam_row(const Match& match, const PatternList& patterns, std::str
   const std::string_view pattern = patterns.text(hit.pattern);
   Fields row(rows.prepare(Fields::kFixedBytes + ((name.size() + match.record_name.size()) * kEncodedLength) +
                           match.cigar.size() + pattern.size() + pam.size()));
-  row.with([&](char* out) { return std::min(write_name(out, name, "*", '@'), out + kMaxReadName); });
+  row.with([&](char* out) { return std::min(write_name(out, name, "*", "@"), out + kMaxReadName); });
   row.number(hit.strand == Strand::reverse ? kReverseFlag : 0);
   row.with([&](char* out) { return write_record_name(out, match.record_name); });
   row.number(hit.start + 1).plain("255").plain(match.cigar).plain("*\t0\t0");

@@ -207,7 +207,8 @@ std::string_view unsupported_compression(std::string_view head) {
 }
 
 bool is_capture(std::string_view head) {
-  constexpr std::array kMagics{"\xD4\xC3\xB2\xA1"sv, "\xA1\xB2\xC3\xD4"sv, "\x4D\x3C\xB2\xA1"sv, "\xA1\xB2\x3C\x4D"sv};
+  constexpr std::array kMagics{"\xD4\xC3\xB2\xA1"sv, "\xA1\xB2\xC3\xD4"sv, "\x4D\x3C\xB2\xA1"sv,
+                               "\xA1\xB2\x3C\x4D"sv, "\x34\xCD\xB2\xA1"sv, "\xA1\xB2\xCD\x34"sv};
   if (head.starts_with("\n\r\r\n"))
     return holds_at(head, 8, "\x4D\x3C\x2B\x1A") || holds_at(head, 8, "\x1A\x2B\x3C\x4D");
   return std::ranges::find(kMagics, head.substr(0, 4)) != kMagics.end();

@@ -12,6 +12,16 @@
 namespace warpmatch::test {
 namespace {
 
+#ifdef WM_UNSEEN_JUMPS  // ThreadSanitizer takes a jump to another stack for a fault.
+using Place = void* [5];
+#define WM_SAVE(place) __builtin_setjmp(place)
+#define WM_GO_TO(place) __builtin_longjmp(place, 1)
+#else
+using Place = std::jmp_buf;
+#define WM_SAVE(place) _setjmp(place)
+#define WM_GO_TO(place) _longjmp(place, 1)
+#endif
+
 struct Barrier {
   unsigned arrived = 0;
   unsigned generation = 0;
@@ -24,14 +34,14 @@ struct Warp {
 };
 
 struct Fiber {
-  std::jmp_buf place{};
+  Place place{};
   std::array<char, std::size_t{128} << 10> stack{};
   bool is_done = true;
   bool is_waiting = false;  // For a block, at its place.
 };
 
 struct Block {
-  std::jmp_buf scheduler{};
+  Place scheduler{};
   std::deque<Fiber> fibers;
   std::vector<Warp> warps;
   Barrier barrier;
@@ -44,8 +54,10 @@ struct Block {
 
 Block block;
 
-__attribute__((noinline)) void jump(std::jmp_buf& from, std::jmp_buf& to) {
-  if (_setjmp(from) == 0) _longjmp(to, 1);
+__attribute__((noinline)) void go_to(Place& place) { WM_GO_TO(place); }
+
+__attribute__((noinline)) void jump(Place& from, Place& to) {
+  if (WM_SAVE(from) == 0) go_to(to);
 }
 
 void wait_at(Barrier& barrier, unsigned members) {
@@ -72,7 +84,7 @@ void prepare(unsigned thread) {
   getcontext(&context);
   context.uc_stack = {.ss_sp = fiber.stack.data(), .ss_flags = 0, .ss_size = fiber.stack.size()};
   makecontext(&context, run_fiber, 0);
-  if (_setjmp(block.scheduler) == 0) setcontext(&context);
+  if (WM_SAVE(block.scheduler) == 0) setcontext(&context);
 }
 
 void resume(unsigned thread) {

@@ -23,6 +23,7 @@ using gpu::ModuleHandle;
 using gpu::StreamHandle;
 
 constexpr int kInvalidValue = 1;
+constexpr int kOutOfMemory = 2;
 constexpr int kNotReady = 600;
 constexpr int kLaunchFailed = 719;
 constexpr int kPinned = -1;
@@ -53,6 +54,7 @@ struct State {
   std::map<EventHandle, std::shared_ptr<double>> events;  // Each one's time, or 0.
   std::map<const void*, std::unique_ptr<LoadedKernel>> modules;
   std::size_t calls_left = kNever;
+  bool is_fault_lasting = true;
   bool has_failed = false;
   std::atomic<std::size_t> compilations = 0;
 };
@@ -79,8 +81,11 @@ void expect_on_device(const void* address, std::size_t size) {
 int call(const std::function<void()>& action) {
   const std::lock_guard lock(state.mutex);
   EXPECT_FALSE(contexts.empty());
-  state.has_failed |= state.calls_left == 0;
-  if (state.has_failed || contexts.empty()) return kLaunchFailed;
+  if (state.calls_left == 0 || contexts.empty()) {
+    state.has_failed = true;
+    state.calls_left = state.is_fault_lasting ? 0 : kNever;
+    return state.is_fault_lasting ? kLaunchFailed : kOutOfMemory;
+  }
   --state.calls_left;
   action();
   return kSuccess;
@@ -301,9 +306,10 @@ Emulator::~Emulator() {
   EXPECT_TRUE(state.events.empty() && state.modules.empty()) << "something has leaked";
 }
 
-void Emulator::fail_after(std::size_t calls) {
+void Emulator::fail_after(std::size_t calls, Fault fault) {
   const std::lock_guard lock(state.mutex);
   state.calls_left = calls;
+  state.is_fault_lasting = fault == Fault::lasting;
   state.has_failed = false;
 }
 

@@ -4,6 +4,7 @@
 // driver would refuse, or that is outside an allocation, fails the test.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -19,8 +20,13 @@ class Emulator {
   Emulator& operator=(const Emulator&) = delete;
   ~Emulator();
 
-  // After this many more calls that can fail, all of them do.
-  static void fail_after(std::size_t calls);
+  enum class Fault : std::uint8_t {
+    lasting,  // As when a kernel has crashed: all later calls fail too.
+    passing,  // As when memory has run out.
+  };
+
+  // After this many more calls that can fail.
+  static void fail_after(std::size_t calls, Fault fault = Fault::lasting);
   [[nodiscard]] static bool has_failed();
   [[nodiscard]] static std::size_t compilations();
 

@@ -52,8 +52,8 @@ Texts random_pairs(Random& random, const array::Shape& shape, std::size_t count)
   while (texts.size() < count) {
     const std::string letters = first_bytes(random.pick<std::size_t>({1, 2, 4, 1U << shape.letter_bits}));
     const std::string left = random.text(random.one_in(12) ? 0 : length(), letters);
-    texts.emplace_back(left, random.one_in(3) ? random.mutate(left, random.below(20), true, letters)
-                                              : random.text(length(), letters));
+    texts.emplace_back(
+        left, random.one_in(3) ? random.mutate(left, random.below(20), true, letters) : random.text(length(), letters));
   }
   return texts;
 }

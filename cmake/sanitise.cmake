@@ -1,0 +1,13 @@
+# The flags of WARPMATCH_SANITISE.
+if(WARPMATCH_SANITISE STREQUAL "address")
+  set(sanitisers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+elseif(WARPMATCH_SANITISE STREQUAL "thread")
+  set(sanitisers -fsanitize=thread)
+elseif(WARPMATCH_SANITISE)
+  message(FATAL_ERROR "WARPMATCH_SANITISE must be address or thread")
+endif()
+if(WARPMATCH_SANITISE)
+  add_compile_options(${sanitisers} -O1 -gline-tables-only -fno-omit-frame-pointer)
+  add_link_options(${sanitisers})
+endif()
