@@ -66,10 +66,15 @@ def timeline(rows: list[Row]) -> Figure:
     return figure
 
 
+def save(figure: Figure, path: Path) -> None:
+    """The same figures give the same file."""
+    figure.tight_layout()
+    with plt.rc_context({"svg.fonttype": "none", "svg.hashsalt": "warpmatch"}):
+        figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
 def draw_all(rows: list[Row], folder: Path) -> None:
-    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "warpmatch", "font.size": 9})
+    plt.rcParams["font.size"] = 9
     folder.mkdir(exist_ok=True)
     for draw in (specialising, tries, timeline):
-        figure = draw(rows)
-        figure.tight_layout()
-        figure.savefig(folder / f"{draw.__name__}.svg", metadata={"Date": None, "Creator": None})
+        save(draw(rows), folder / f"{draw.__name__}.svg")

@@ -36,7 +36,9 @@ def synthesise(sizes: dict[str, int], folder: Path) -> dict[str, int]:
     script = f"chparam {settings} wm_chip; synth_ice40 -top wm_chip -json chip.json"
     sources = [HERE / f"rtl/wm_{module}.sv" for module in MODULES]
     run(["yosys", "-p", script, *sources], folder / "yosys.log")
-    kinds = [cell["type"] for cell in json.loads((folder / "chip.json").read_text())["modules"]["wm_chip"]["cells"].values()]
+    kinds = [
+        cell["type"] for cell in json.loads((folder / "chip.json").read_text())["modules"]["wm_chip"]["cells"].values()
+    ]
     return {kind: sum(name.startswith(kind) for name in kinds) for kind in ("SB_LUT4", "SB_DFF", "SB_RAM")}
 
 
