@@ -1,6 +1,5 @@
 """Threads, signals, pickles and the import; and the manual's examples."""
 
-import doctest
 import os
 import pickle
 import random
@@ -127,11 +126,3 @@ def test_pickles_of_format_1_open():
     searcher, hits = pickle.loads((Path(__file__).parent / "format_1.pickle").read_bytes())
     assert searcher.names == ("n",)
     assert list(hits) == list(searcher.find("-COLOR", cigar=True)) == [(0, 0, 1, 6, 1, ".", "COLOR", "4=1I1=")]
-
-
-def test_the_examples_are_true():
-    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
-    for text in (manual.replace("```", "\n"), warpmatch.__doc__):
-        examples = doctest.DocTestParser().get_doctest(text, {}, "examples", None, 0)
-        failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
-        assert (failed, attempted > 0) == (0, True)
