@@ -156,10 +156,10 @@ std::string describe(const Answer& answer) {
 
 void measure(const Workload& workload, const std::string& name) {
   const bool is_hyperscan = name.starts_with("hyperscan");
-  const Contender contender = is_hyperscan            ? hyperscan(workload, only_counts(name), threads_of(name))
-                              : name == "plain-count" ? plain_automaton(workload)
-                              : name == "edlib"       ? edlib(workload)
-                                                      : ours(workload, name);
+  const Contender contender = is_hyperscan ? hyperscan(workload, only_counts(name), threads_of(name))
+                              : name.starts_with("plain-count") ? plain_automaton(workload)
+                              : name == "edlib"                 ? edlib(workload)
+                                                                : ours(workload, name);
   Answer answer;
   bool is_first = true;
   const double seconds = median_seconds(name, [&] {

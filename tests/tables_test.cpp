@@ -54,6 +54,7 @@ TEST(Tables, WarnOfWhatMayBeMisread) {
            {"n,word\n1,fox\n2,pattern\n3,owl\n", Alphabet::bytes, "owl=owl;",
             "line 3: this row is taken for the header"},
            {"pattern\n\"a\nb\"\n", Alphabet::bytes, "a\nb=a\nb;", "line 2: this pattern spans lines"},
+           {"pattern\r\n\"a\r\nb\"\r\n", Alphabet::bytes, "a\nb=a\nb;", "line 2: this pattern spans lines"},
            {"id,seq\na,ACG TAC GTA\nb,NA\n", Alphabet::dna, "a=ACGTACGTA;b=NA;",
             "line 3: this sequence is far shorter"}}) {
     std::vector<std::string> warnings;

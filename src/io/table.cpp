@@ -55,6 +55,13 @@ std::string_view trim_cell(std::string_view cell) {
   return cell;
 }
 
+std::string with_plain_line_ends(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; (at = text.find("\r\n")) != std::string_view::npos; text.remove_prefix(at + 1))
+    plain += text.substr(0, at);
+  return plain += text;
+}
+
 std::size_t count_filled(const Cells& cells) {
   return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
 }
@@ -105,7 +112,7 @@ class RowReader {
       if (!is_closed && lines > 0) return false;
       // Else the quotes are part of the text, as in `"big" fox`.
       if (is_closed) {
-        cell = trim_cell(std::string_view(quoted).substr(1));
+        cell = with_plain_line_ends(trim_cell(std::string_view(quoted).substr(1)));
         end = cell_end(at);
         next_line_ += lines;
       }

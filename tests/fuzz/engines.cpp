@@ -120,7 +120,8 @@ List list_of(const Lines& lines) {
   List list;
   for (const std::string& line : lines) {
     std::u32string points;
-    for (const char byte : line) points += static_cast<unsigned char>(byte);
+    // A list holds only ASCII and code points of four bytes.
+    for (const char byte : line) points += static_cast<unsigned char>(byte) + ((byte & 0x80) != 0 ? 0x10000U : 0U);
     list.add(points);
   }
   return list;

@@ -185,16 +185,17 @@ TEST(Chips, AShapeThatIsNotTheChainsIsAnError) {
   Random random(9);
   Simulator chain(design_named("odd"), 1);
   const Texts texts{{random.text(100), random.text(100)}};
-  const auto refusal_with = [&](std::uint64_t array::Shape::* size, std::uint64_t value) {
+  const auto refusal_with = [&](std::uint64_t array::Shape::* size, std::uint64_t value,
+                                ErrorKind kind = ErrorKind::device) {
     array::Shape shape = chain.shape();
     shape.*size = value;
-    return refusal_of([&] { return by_chain(chain, shape, texts); });
+    return refusal_of([&] { return by_chain(chain, shape, texts); }, kind);
   };
   EXPECT_TRUE(refusal_with(&array::Shape::chips, 4).starts_with("the chain returned a wrong word"));
   EXPECT_TRUE(refusal_with(&array::Shape::columns, 2).starts_with("the chain is silent"));
   EXPECT_TRUE(refusal_with(&array::Shape::letter_bits, 3).starts_with("the chain is silent"));
-  EXPECT_EQ(refusal_with(&array::Shape::columns, 10), "no chain has that shape");
-  EXPECT_EQ(refusal_with(&array::Shape::units, 0), "no chain has that shape");
+  EXPECT_EQ(refusal_with(&array::Shape::columns, 10, ErrorKind::request), "no chain has that shape");
+  EXPECT_EQ(refusal_with(&array::Shape::units, 0, ErrorKind::request), "no chain has that shape");
 }
 
 TEST(Chips, FiveHundredAndTwelveStayBusyOnAMillionLetters) {

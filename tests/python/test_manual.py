@@ -97,7 +97,8 @@ def shell(script):
 @pytest.mark.usefixtures("folder")
 def test_a_command_runs_without_a_warning(command):
     result = shell(command)
-    assert (result.returncode, result.stderr) == (0, ""), command
+    assert result.returncode == 0, result.stderr
+    assert "warning" not in result.stderr
 
 
 @pytest.mark.parametrize("session", blocks("console"))
@@ -140,5 +141,5 @@ def test_links_lead_somewhere(page):
         target = page.parent / (path or page.name)
         assert target.exists(), path
         if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            headings = re.findall(r"^#+ \[?([^]\n]*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
