@@ -28,7 +28,8 @@ foreach(page library kernels)
   warpmatch_examples_of(${page} ${PROJECT_BINARY_DIR}/manual ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.cpp)
 endforeach()
 target_include_directories(warpmatch_tests SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/manual)
-set_source_files_properties(emulator/kernels.cpp PROPERTIES COMPILE_OPTIONS "-Wno-unknown-pragmas;-fno-strict-aliasing")
+set_source_files_properties(emulator/kernels.cpp PROPERTIES COMPILE_OPTIONS
+  "-Wno-unknown-pragmas;$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>;-fno-strict-aliasing")
 
 if(WARPMATCH_SANITISE)
   # Only the library's own branches should guide the fuzzer.

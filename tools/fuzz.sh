@@ -4,7 +4,10 @@ set -euo pipefail
 build=$(realpath "${1:?usage: fuzz.sh BUILD SECONDS [TARGET...]}")
 seconds=${2:?usage: fuzz.sh BUILD SECONDS [TARGET...]}
 targets=("${@:3}")
-((${#targets[@]} > 0)) || mapfile -t targets < <("$build/warpmatch_fuzz")
+if ((${#targets[@]} == 0)); then
+  listed=$("$build/warpmatch_fuzz")
+  mapfile -t targets <<<"$listed"
+fi
 
 fuzz() {
   local folder=$build/fuzz/$1

@@ -19,16 +19,29 @@ struct FlatTap {
   float weight;
 };
 
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-__attribute__((target_clones("fma", "default")))
-#endif
-void add_taps(std::span<const FlatTap> taps, const float* centre, std::span<float> output) {
+[[gnu::always_inline]] inline void add_taps_inline(std::span<const FlatTap> taps, const float* centre,
+                                                   std::span<float> output) {
   std::array<float, kSumsAtOnce> sums{};
   for (const auto [offset, weight] : taps) {
     const float* pixel = centre + offset;
     for (float& sum : sums) sum = std::fma(weight, *pixel++, sum);
   }
   std::copy_n(sums.begin(), output.size(), output.begin());
+}
+
+#ifdef __x86_64__
+[[gnu::target("fma")]] void add_taps_with_fma(std::span<const FlatTap> taps, const float* centre,
+                                              std::span<float> output) {
+  add_taps_inline(taps, centre, output);
+}
+#endif
+
+// By hand, since Clang 19 fails to link `target_clones` here.
+void add_taps(std::span<const FlatTap> taps, const float* centre, std::span<float> output) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("fma")) return add_taps_with_fma(taps, centre, output);
+#endif
+  add_taps_inline(taps, centre, output);
 }
 
 // Fills `target` from this column on, repeating the row's ends.
