@@ -20,8 +20,8 @@ namespace warpmatch::HWY_NAMESPACE {
 constexpr u32 kTestedStarts = 64;
 constexpr u32 kTestOverreach = 32;  // Bytes that a test may read beyond its block.
 
-#if HWY_TARGET == HWY_AVX3
-// The filter of core/key_filter.hpp, 16 keys at a time.
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+// The filter of core/key_filter.hpp, a vector of keys at a time.
 // A vector of 32-bit lanes loaded at offset j holds the keys of positions j, j + 4, j + 8, ..., with no shuffles.
 template <Folding kFolding, u32 kStride>
 class KeyTest {
@@ -32,18 +32,22 @@ class KeyTest {
 
   HWY_INLINE u64 operator()(const u8* block) const {
     u64 passed = 0;
-    HWY_UNROLL(4)
-    for (u32 j = 0; j < 4; j += kStride) {
-      const Vector phases = look_up(block + j + kStride - 1);
+    HWY_UNROLL(2)
+    for (u32 lane = 0; lane < 16; lane += kLanes) {
       HWY_UNROLL(4)
-      for (u32 phase = 0; phase < kStride; ++phase)
-        passed |= bits_of(kTag, hn::TestBit(phases, hn::Set(kTag, 1U << phase))) << (16 * (j + phase));
+      for (u32 j = 0; j < 4; j += kStride) {
+        const Vector phases = look_up(block + (4 * lane) + j + kStride - 1);
+        HWY_UNROLL(4)
+        for (u32 phase = 0; phase < kStride; ++phase)
+          passed |= bits_of(kTag, hn::TestBit(phases, hn::Set(kTag, 1U << phase))) << ((16 * (j + phase)) + lane);
+      }
     }
     return passed;
   }
 
  private:
   static constexpr Words kTag{};
+  static constexpr u32 kLanes = hn::MaxLanes(kTag);
   using Vector = hn::Vec<Words>;
 
   static HWY_INLINE Vector all(u64 value) { return hn::Set(kTag, static_cast<u32>(value)); }
@@ -68,17 +72,44 @@ class KeyTest {
     Vector hash = hn::Add(carried, hn::Mul(low, all(kKeyFactor >> 32)));
     if ((filter_.mask >> 32) != 0)
       hash = hn::Add(hash, hn::Mul(half_key(bytes + 4, filter_.mask >> 32, filter_.far_mask >> 32), all(kKeyFactor)));
-    const auto index = hn::BitCast(SignedWords(), hn::ShiftRightSame(hash, static_cast<int>(filter_.shift)));
-    const Vector word = hn::GatherIndex(kTag, filter_.words, index);
-    // Highway 1.0 rotates only by constants.
-    return hn::And(Vector{_mm512_rorv_epi32(word.raw, hash.raw)},
-                   Vector{_mm512_rorv_epi32(word.raw, hn::ShiftRight<kSecondBitShift>(hash).raw)});
+    const Vector word = words_at(hn::ShiftRightSame(hash, static_cast<int>(filter_.shift)));
+    return hn::And(rotated(word, hash), rotated(word, hn::ShiftRight<kSecondBitShift>(hash)));
   }
+
+#if HWY_TARGET == HWY_AVX3
+  HWY_INLINE Vector words_at(Vector indices) const {
+    return hn::GatherIndex(kTag, filter_.words, hn::BitCast(SignedWords(), indices));
+  }
+
+  // Highway 1.0 rotates only by constants.
+  static HWY_INLINE Vector rotated(Vector words, Vector by) { return Vector{_mm512_rorv_epi32(words.raw, by.raw)}; }
+#else
+  // Many cores without AVX-512 gather slowly, and on the others broadcasts and blends are as fast.
+  HWY_INLINE Vector words_at(Vector indices) const {
+    alignas(Vector) u32 at[kLanes];
+    hn::Store(indices, kTag, at);
+    asm("" : "+m"(at));  // Loading the lanes is cheaper than extracting them.
+    return Vector{_mm256_blend_epi32(four_words_at(at).raw, four_words_at(at + 4).raw, 0xF0)};
+  }
+
+  HWY_INLINE Vector four_words_at(const u32* at) const {
+    const u32* const words = filter_.words;
+    return Vector{_mm256_blend_epi32(hn::OddEven(all(words[at[1]]), all(words[at[0]])).raw,
+                                     hn::OddEven(all(words[at[3]]), all(words[at[2]])).raw, 0xCC)};
+  }
+
+  // Only the lowest kStride bits need be right.
+  static HWY_INLINE Vector rotated(Vector words, Vector by) {
+    by = hn::And(by, all(31));
+    if constexpr (kStride == 1) return words >> by;
+    return hn::Or(words >> by, Vector{_mm256_sllv_epi32(words.raw, (all(32) - by).raw)});
+  }
+#endif
 
   KeyFilterView filter_;
 };
 #else
-// With narrower vectors, gathers and multiplications are slower than a key at a time.
+// Narrower vectors are slower than a key at a time.
 template <Folding kFolding, u32 kStride>
 class KeyTest {
  public:

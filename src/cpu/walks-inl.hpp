@@ -13,6 +13,7 @@
 #include <span>
 
 #include "base/simd-inl.hpp"
+#include "cpu/steps-inl.hpp"
 #include "cpu/takeover.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -43,15 +44,7 @@ class Walks {
   }
 
  private:
-  struct Pending {
-    Walk walk;
-    u32 index;  // Among the starts.
-  };
-  struct Arrival {
-    u32 node;
-    u32 end;
-    u32 index;
-  };
+  static constexpr u32 kSpare = 8;  // For whole vectors.
 
   [[nodiscard]] std::span<const u32> marked(std::span<u32> starts) const {
     std::size_t count = 0;
@@ -73,30 +66,52 @@ class Walks {
     }
     while (count > 0) {
       if (!allowance_.spend(static_cast<u32>(count), reached_)) return false;
-      Pending* kept = walks_.data();
-      Arrival* arrival = arrivals_.data();
-      for (auto [walk, index] : std::span(walks_).first(count)) {
-        const u32 node = walk.node;
-        Step taken = step(trie, walk, fold(text.word_at(walk.position), kFolding), range);
-        *kept = {walk, index};
-        if (HWY_UNLIKELY(taken.is_in_long_label)) {
-          const u32 left = trie.nodes[node].length - walk.done;
-          const u32 agreed =
-              text.agreement(walk.position, trie.spellings + trie.nodes[node].spelling + walk.done, left, kFolding);
-          if (!allowance_.spend(agreed / tuning::kComparedPerStep, reached_)) return false;
-          kept->walk = {node, walk.position + left, walk.done + left};
-          taken.goes_on = agreed == left;
-        }
-        kept += static_cast<std::size_t>(taken.goes_on);
-        *arrival = {node, taken.end, index};
-        arrival += taken.ends != 0 ? 1 : 0;
+      Round round{walks_.data(), arrivals_.data()};
+      if (!step_all<kFolding>(trie, text, range, static_cast<u32>(count), round)) return false;
+      count = static_cast<std::size_t>(round.kept - walks_.data());
+      for (const auto [node, end, ends, index] : std::span(arrivals_.data(), round.arrivals)) {
+        if constexpr (kFolding == Folding::letters) is_marked_[index] |= ends / kCasedEnd;
+        report_node(trie, node, ends, end, scan_);
       }
-      count = static_cast<std::size_t>(kept - walks_.data());
-      for (const Arrival at : std::span(arrivals_.data(), arrival)) {
-        const u32 ends = trie.nodes[at.node].ends;
-        if constexpr (kFolding == Folding::letters) is_marked_[at.index] |= ends / kCasedEnd;
-        report_node(trie, at.node, ends, at.end, scan_);
+    }
+    return true;
+  }
+
+  template <Folding kFolding>
+  HWY_INLINE bool step_all(const TrieView& trie, BoundedText text, Range range, u32 count, Round& round) {
+#if HWY_TARGET == HWY_AVX3
+    using Group = GroupStep<kFolding>;
+    static_assert(Group::kWalks <= kSpare);
+    std::fill_n(&walks_[count], Group::kWalks, Pending{});
+    for (u32 at = 0; at < count; at += Group::kWalks) {
+      const u32 size = std::min(Group::kWalks, count - at);
+      if (HWY_LIKELY(Group::take(trie, text, range, &walks_[at], size, round))) continue;
+      if (!step_each<kFolding>(trie, text, range, {&walks_[at], size}, round)) return false;
+    }
+    return true;
+#else
+    return step_each<kFolding>(trie, text, range, {walks_.data(), count}, round);
+#endif
+  }
+
+  template <Folding kFolding>
+  HWY_INLINE bool step_each(const TrieView& trie, BoundedText text, Range range, std::span<const Pending> walks,
+                            Round& round) {
+    for (auto [walk, index] : walks) {
+      const u32 node = walk.node;
+      Step taken = step(trie, walk, fold(text.word_at(walk.position), kFolding), range);
+      *round.kept = {walk, index};
+      if (HWY_UNLIKELY(taken.is_in_long_label)) {
+        const u32 left = trie.nodes[node].length - walk.done;
+        const u32 agreed =
+            text.agreement(walk.position, trie.spellings + trie.nodes[node].spelling + walk.done, left, kFolding);
+        if (!allowance_.spend(agreed / tuning::kComparedPerStep, reached_)) return false;
+        round.kept->walk = {node, walk.position + left, walk.done + left};
+        taken.goes_on = agreed == left;
       }
+      round.kept += static_cast<std::size_t>(taken.goes_on);
+      *round.arrivals = {node, taken.end, taken.ends, index};
+      round.arrivals += taken.ends != 0 ? 1 : 0;
     }
     return true;
   }
@@ -105,8 +120,8 @@ class Walks {
   cpu::Scan& scan_;
   cpu::Allowance& allowance_;
   u32 reached_ = 0;
-  std::array<Pending, kMostStarts> walks_;
-  std::array<Arrival, kMostStarts> arrivals_;
+  std::array<Pending, kMostStarts + kSpare> walks_;
+  std::array<Arrival, kMostStarts + kSpare> arrivals_;
   std::array<u32, kMostStarts> is_marked_;  // By kCasedEnd.
 };
 

@@ -249,7 +249,8 @@ Trie::Trie(const Variants& variants, std::span<const u32> members, u32 shortest,
   // These are bounds. Pages beyond what is used are never touched.
   nodes.resize(all_roots + (2 * count));
   first_outputs.resize(nodes.size());
-  rows.resize(1 + std::min((count / kMostNarrowChildren) * 256, std::size_t{~0U}));
+  constexpr u32 kSpareCells = 3;  // So a word can be read from any cell.
+  rows.resize(1 + kSpareCells + std::min((count / kMostNarrowChildren) * 256, std::size_t{~0U}));
   rows.front() = 0;
   Site site{.trie = *this, .workshop = workshop, .items = HugeVector<Item>(count), .nodes = all_roots};
 
@@ -265,7 +266,8 @@ Trie::Trie(const Variants& variants, std::span<const u32> members, u32 shortest,
   }
   nodes.resize(site.nodes);
   first_outputs.resize(site.nodes);
-  rows.resize(site.cells);
+  rows.resize(site.cells + kSpareCells);
+  std::fill_n(&rows[site.cells], kSpareCells, 0);
   outputs.resize(count);
   workshop.in_slices(count, [&](std::size_t /*slice*/, std::size_t first, std::size_t last) {
     for (; first < last; ++first) outputs[first] = site.items[first].variant;
