@@ -117,6 +117,26 @@ TEST_P(Exact, ANodeHasAChildForEveryByte) {
   }
 }
 
+// So that walks of every kind share a vector: in wide and narrow nodes, in long labels, and at the text's end.
+TEST_P(Exact, ManyWalksAtOnce) {
+  const std::string letters("\0@AZ[`az{\xC1\xE1\xFF", 12);
+  Random random(6);
+  for (std::size_t round = 0; round < rounds(GetParam() == "emulator" ? 3 : 12); ++round) {
+    Query query{.patterns = {random.text(3, letters)}, .records = {""}};
+    while (query.patterns.size() < 120) {
+      const std::string stem = query.patterns[random.below(std::min<std::size_t>(query.patterns.size(), 8))];
+      query.patterns.push_back(stem + random.text(random.pick({1U, 1U, 1U, 7U, 8U, 9U, 16U, 75U}), letters));
+    }
+    for (const std::string& pattern : query.patterns) {
+      query.ignoring_case.push_back(round % 3 == 1 || (round % 3 == 2 && random.one_in(2)));
+      query.records[0] += random.mutate(pattern, random.below(2), false, letters);
+    }
+    query.options = {
+        .metric = Metric::hamming, .resources = {.device = device()}, .overrides = {.engine = "literal-set"}};
+    ASSERT_TRUE(finds(query, Carrier::memory, oracle(query))) << round;
+  }
+}
+
 TEST_P(Exact, LengthsFromOneByteToManyKilobytes) {
   Random random(3);
   Query query{.patterns = {"!"}, .records = {}};
