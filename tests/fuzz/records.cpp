@@ -92,7 +92,9 @@ void check_readers(Bytes bytes, InputFormat asked) {
   ranges.range_of = [cut = bytes.rest().size() * share / 255](std::uint64_t part) {
     return part == 0 ? ByteRange{0, cut, true} : ByteRange{cut, UINT64_MAX, true};
   };
-  require_alike(whole, in_chunks(ranges, 0), "in ranges");
+  // Wrapped qualities that look like reads may take a cut, and must then cause an error.
+  const Reading parts = in_chunks(ranges, 0);
+  if (!parts.error.value_or("").ends_with("this FASTQ record is cut short")) require_alike(whole, parts, "in ranges");
   if (format != InputFormat::raw && format != InputFormat::pcap) check_grep(whole, path, format, chunk_size);
 
   // A list also takes a lone CR for a line end, drops a byte-order mark from any line, and insists on its field.
