@@ -12,6 +12,7 @@ import approximate
 import distances
 import exact
 import grep
+import growth
 import workloads
 from inputs import Inputs
 from workloads import Bench
@@ -23,7 +24,7 @@ def of_package(name: str) -> Callable[[Bench], None]:
 
 
 WORKLOADS = workloads.WORKLOADS | exact.WORKLOADS | approximate.WORKLOADS | grep.WORKLOADS | distances.WORKLOADS
-WORKLOADS |= alignments.WORKLOADS
+WORKLOADS |= alignments.WORKLOADS | {"growth": growth.growth}
 WORKLOADS |= {f"python-{name}": of_package(name) for name in ("column", "cdist", "loops", "cluster")}
 
 

@@ -18,8 +18,9 @@ MODULES = ["link", "row", "unit", "queue", "chip"]
 
 
 def read_designs() -> dict[str, dict[str, int]]:
-    lines = [line.lstrip("#").split() for line in (HERE / "designs.txt").read_text().splitlines()[1:]]
-    heading, *rows = filter(None, lines)
+    lines = [line.split() for line in (HERE / "designs.txt").read_text().splitlines() if line.strip()]
+    heading = next(line[1:] for line in lines if line[:2] == ["#", "NAME"])
+    rows = [line for line in lines if not line[0].startswith("#")]
     return {row[0]: dict(zip(heading[2:], map(int, row[2:]), strict=True)) for row in rows}
 
 

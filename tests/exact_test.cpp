@@ -150,6 +150,15 @@ TEST_P(Exact, LengthsFromOneByteToManyKilobytes) {
 
 WM_RUN_ON(all_backends(), Exact);
 
+TEST(ExactPlans, OnAGpuTwoWordsAreASetAndTwoLettersAreNot) {
+  const auto is_literal = [](const PatternList& patterns) {
+    return std::holds_alternative<LiteralTable>(*Plan(patterns, {}).gpu_groups.at(0));
+  };
+  EXPECT_TRUE(is_literal({"language"}));
+  EXPECT_TRUE(is_literal({"a", "b"}));
+  EXPECT_FALSE(is_literal({"language", "standard"}));
+}
+
 TEST(ExactMemory, TablesThatDoNotFitAreRefused) {
   Random random(4);
   PatternList patterns;

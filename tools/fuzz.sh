@@ -3,6 +3,7 @@
 set -euo pipefail
 build=$(realpath "${1:?usage: fuzz.sh BUILD SECONDS [TARGET...]}")
 seconds=${2:?usage: fuzz.sh BUILD SECONDS [TARGET...]}
+[[ $seconds =~ ^[1-9][0-9]*$ ]] || { echo "give the seconds first, and then any targets" >&2 && exit 2; }
 targets=("${@:3}")
 if ((${#targets[@]} == 0)); then
   listed=$("$build/warpmatch_fuzz")

@@ -81,6 +81,24 @@ def test_cupys_stream_is_waited_for(gpu, wrap, is_per_thread):
         assert searcher.count(wrap(text)) == 999
 
 
+@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="its DLPack has no versions")
+@pytest.mark.parametrize("has_versions", [False, True])
+def test_dlpack_of_either_age_is_opened(has_versions):
+    class Impostor:
+        def __dlpack_device__(self):
+            return 2, 0
+
+        def __dlpack__(self, stream, **newer):
+            if newer and not has_versions:
+                raise TypeError
+            read_only = np.frombuffer(b"text", np.uint8)
+            return (read_only if has_versions else read_only.copy()).__dlpack__(**newer)
+
+    # Only the search can tell that it is not in a GPU's memory.
+    with pytest.raises(warpmatch.Error, match="GPU"):
+        Searcher(b"text").count(Impostor())
+
+
 def test_a_list_of_gpus_shares_the_chunks(gpu):
     texts = TEXTS * 5000
     assert Searcher(b"GATTACA", 1, device="cuda:0,0").find(texts) == Searcher(b"GATTACA", 1, device="cpu").find(texts)

@@ -22,6 +22,7 @@ GUIDE = "GAGTCCGAGCAGAAGAAGAA"
 BARCODE = "ACGTTGCAAGCTTCGA"
 # These build or install, need a GPU, or make up gigabytes.
 NOT_RUN = re.compile(r"^(\./run|\./test|apt |pip |data = torch)|--generate")
+HEADER_OR_NO_HITS = re.compile(rb"(file|pattern|left|query)\t.*|(\S+\t)?0(\t0)*")
 
 pytestmark = pytest.mark.skipif(not (BUILD / "warpmatch").exists(), reason="the package is not that of a build")
 
@@ -94,9 +95,12 @@ def shell(script):
 
 
 @pytest.mark.parametrize("command", commands())
-@pytest.mark.usefixtures("folder")
-def test_a_command_runs_without_a_warning(command):
+def test_a_command_finds_something_without_a_warning(command, folder):
+    before = {path: path.stat().st_mtime_ns for path in folder.iterdir()}
     result = shell(command)
+    written = [path.read_bytes() for path in folder.iterdir() if before.get(path) != path.stat().st_mtime_ns]
+    rows = (result.stdout.encode() + b"".join(written)).splitlines()
+    assert [row for row in rows if not HEADER_OR_NO_HITS.fullmatch(row)]
     assert result.returncode == 0, result.stderr
     assert "warning" not in result.stderr
 
