@@ -35,11 +35,11 @@ if(WARPMATCH_SANITISE)
   # Only the library's own branches should guide the fuzzer.
   target_compile_options(test_support PRIVATE -fno-sanitize=fuzzer-no-link)
   target_compile_options(warpmatch_tests PRIVATE -fno-sanitize=fuzzer-no-link)
+  set_property(SOURCE emulator/block.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all -DWM_UNSEEN_JUMPS)
 endif()
 if(WARPMATCH_SANITISE STREQUAL "thread")
   # It cannot follow the emulator's fibers, which all run under one lock.
-  set_property(SOURCE emulator/block.cpp emulator/kernels.cpp APPEND PROPERTY
-    COMPILE_OPTIONS -fno-sanitize=thread -DWM_UNSEEN_JUMPS)
+  set_property(SOURCE emulator/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 if(WARPMATCH_SANITISE STREQUAL "address")
   add_executable(warpmatch_fuzz fuzz/libfuzzer/main.cpp)

@@ -22,8 +22,6 @@ fuzz() {
   fi
 }
 
-# Following the emulator's fibers for that would take half of the time.
-export ASAN_OPTIONS=detect_stack_use_after_return=0
 export -f fuzz
 export build seconds
 # shellcheck disable=SC2016 # The inner shell expands it.

@@ -12,7 +12,7 @@
 namespace warpmatch::test {
 namespace {
 
-#ifdef WM_UNSEEN_JUMPS  // ThreadSanitizer takes a jump to another stack for a fault.
+#ifdef WM_UNSEEN_JUMPS  // A sanitiser takes a jump to another stack for a fault, or is very slow at it.
 using Place = void* [5];
 #define WM_SAVE(place) __builtin_setjmp(place)
 #define WM_GO_TO(place) __builtin_longjmp(place, 1)

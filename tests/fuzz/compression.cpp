@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMostUnpacked = 256 * kKiB;
 
 // Nothing if it is damaged. Both stop soon after kMostUnpacked.
-std::optional<std::string> by_zlib(std::string_view packed) {
+std::optional<std::string> by_zlib(std::string_view packed, bool& has_wrong_block_size) {
   std::string text;
   for (std::string room(kMostUnpacked + 1, '\0'); !packed.empty() && text.size() <= kMostUnpacked;) {
     z_stream stream{};
@@ -28,6 +28,8 @@ std::optional<std::string> by_zlib(std::string_view packed) {
     inflateEnd(&stream);
     if (status != Z_STREAM_END && stream.avail_out > 0) return std::nullopt;
     text.append(room, 0, stream.total_out);
+    const std::string size{static_cast<char>(stream.total_in - 1), static_cast<char>((stream.total_in - 1) >> 8)};
+    has_wrong_block_size |= packed.size() > 18 && packed.substr(12, 2) == "BC" && packed.substr(16, 2) != size;
     packed.remove_prefix(std::min(packed.size(), packed.find_first_not_of('\0', stream.total_in)));
   }
   return text;
@@ -78,12 +80,14 @@ void check_compression(Bytes bytes) {
                    room);
   });
   if (text.size() > kMostUnpacked) return;
-  const std::optional<std::string> expected = is_gzip ? by_zlib(packed) : by_libzstd(packed);
+  bool has_wrong_block_size = false;  // Which is damage to bgzip, and nothing to zlib.
+  const std::optional<std::string> expected = is_gzip ? by_zlib(packed, has_wrong_block_size) : by_libzstd(packed);
   if (expected && !error) require(text == *expected, "the texts differ");
   // Only in gzip is damage one thing: libzstd itself minds a frame's window only when it streams.
   if (!is_gzip) return;
   require(expected || error, "damage went unnoticed");
-  require(!expected || !error || error->find("end marker") != std::string::npos, error.value_or(""));
+  require(!expected || !error || has_wrong_block_size || error->find("end marker") != std::string::npos,
+          error.value_or(""));
 }
 
 std::vector<std::string> compression_seeds() {
