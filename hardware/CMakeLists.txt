@@ -6,8 +6,9 @@ add_library(array_host STATIC ${host_sources})
 target_include_directories(array_host PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 
 # Verilator's code is not held to this project's warnings, but the RTL is held to all of Verilator's.
+# Its many small files are always united, so that lint and tests share one build of them.
 add_library(array_circuits STATIC)
-set_target_properties(array_circuits PROPERTIES COMPILE_OPTIONS "-w;-O1" SYSTEM ON)
+set_target_properties(array_circuits PROPERTIES COMPILE_OPTIONS "-w;-O1" SYSTEM ON UNITY_BUILD ON)
 set(rtl rtl/wm_link.sv rtl/wm_row.sv rtl/wm_unit.sv rtl/wm_queue.sv rtl/wm_chip.sv rtl/wm_chain.sv)
 set(parameters CHIPS UNITS ROWS COLUMNS STAGES LETTER_BITS)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS designs.txt)

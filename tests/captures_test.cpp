@@ -14,7 +14,7 @@ using namespace std::string_literals;
 TEST(Captures, MayBeOfTheModifiedKindButOfNoOtherVersion) {
   for (const Writer& writer : {kLittle, kBig}) {
     const std::string packet = writer.sized(ipv4(17, udp("-ACGT"))).insert(16, "ACGTACGT");
-    expect_places(writer.pcap(101, {}, 0xA1B2CD34) + packet + packet, {"1:1", "2:1"});
+    expect_places(writer.pcap(101, {}, 0xA1B2CD34).append(packet).append(packet), {"1:1", "2:1"});
     expect_refusal(writer.pcap(1, {}).replace(4, 2, writer.word(3, 2)), "version is 3, but only 2");
     expect_refusal(writer.section().replace(12, 2, writer.word(2, 2)), "version is 2, but only 1");
   }

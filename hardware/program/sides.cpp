@@ -13,6 +13,21 @@ namespace {
 
 void warn(const std::string& message) { std::fprintf(stderr, "warpmatch_array: warning: %s\n", message.c_str()); }
 
+// The library's advice, after the last semicolon, may name options that this program lacks.
+std::string without_options(const std::string& message) {
+  const std::size_t advice = message.rfind("; ");
+  return message.find(" --", advice) == std::string::npos ? message : message.substr(0, advice);
+}
+
+RecordList read_list(const std::string& path, bool is_raw) {
+  try {
+    return RecordList(path, {.file = {.format = is_raw ? InputFormat::raw : InputFormat::automatic},
+                             .warn = [](const std::string& message) { warn(without_options(message)); }});
+  } catch (const Error& error) {
+    throw Error(error.kind(), without_options(error.what()));
+  }
+}
+
 bool holds_sequences(const RecordList& list) {
   return list.format() == InputFormat::fasta || list.format() == InputFormat::fastq;
 }
@@ -38,9 +53,8 @@ std::vector<std::string> strings_of(const std::string& path, const RecordList& l
 
 Sides read_sides(const std::string& left_path, const std::string& right_path, bool is_raw) {
   if (left_path == "-" && right_path == "-") example::refuse("standard input cannot hold both files");
-  const RecordFileOptions options{.file = {.format = is_raw ? InputFormat::raw : InputFormat::automatic}, .warn = warn};
-  const RecordList left(left_path, options);
-  const RecordList right(right_path, options);
+  const RecordList left = read_list(left_path, is_raw);
+  const RecordList right = read_list(right_path, is_raw);
   if (left.size() != right.size()) {
     example::refuse(escape(left_path) + " and " + escape(right_path) + " do not pair up: they have " +
                     std::to_string(left.size()) + " and " + std::to_string(right.size()) +

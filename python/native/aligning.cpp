@@ -76,8 +76,10 @@ nb::tuple of_file(const Source& queries, const nb::bytes& path, const FileOption
   AlignOptions options = align_options(keywords);
   const Strings ones = sequences_in(queries);
   const std::string name = string_of(path);
+  const nb::object column = keywords["column"];
+  const RecordFileOptions records{file, std::string(column.is_none() ? "" : string_argument(column, "column"))};
   return with_warnings(options, [&] {
-    return columns_of(run(is_tied_to_thread(queries), [&] { return align_file(ones, name, options, {file}); }));
+    return columns_of(run(is_tied_to_thread(queries), [&] { return align_file(ones, name, options, records); }));
   });
 }
 

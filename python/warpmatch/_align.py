@@ -99,6 +99,7 @@ def align_file(
     *,
     format: Format = "auto",
     field: str | None = None,
+    column: str | None = None,
     top: int | None = 10,
     mode: Mode = "local",
     alphabet: Molecule = "auto",
@@ -114,6 +115,7 @@ def align_file(
     """As ``align``, with the records of a file as targets: plain, gzip or zstd.
 
     FASTA, FASTQ and JSON Lines are read a block at a time, and may be larger than memory, though no record may.
+    ``field`` names the key of JSON Lines that holds the targets, and ``column`` their heading in a CSV or TSV file.
     """
     keywords = _keywords(locals())
     name = pieces_of(os.fspath(path))[0].path

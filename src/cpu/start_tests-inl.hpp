@@ -36,7 +36,7 @@ class KeyTest {
     for (u32 lane = 0; lane < 16; lane += kLanes) {
       HWY_UNROLL(4)
       for (u32 j = 0; j < 4; j += kStride) {
-        const Vector phases = look_up(block + (4 * lane) + j + kStride - 1);
+        const Vector phases = look_up(block + (sizeof(u32) * lane) + j + kStride - 1);
         HWY_UNROLL(4)
         for (u32 phase = 0; phase < kStride; ++phase)
           passed |= bits_of(kTag, hn::TestBit(phases, hn::Set(kTag, 1U << phase))) << ((16 * (j + phase)) + lane);

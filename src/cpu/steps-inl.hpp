@@ -13,7 +13,6 @@
 #include "base/simd-inl.hpp"
 #include "core/trie.hpp"
 
-HWY_BEFORE_NAMESPACE();
 namespace warpmatch::HWY_NAMESPACE {
 
 struct Pending {
@@ -34,7 +33,12 @@ struct Round {
   Arrival* arrivals;
 };
 
+}  // namespace warpmatch::HWY_NAMESPACE
+
 #if HWY_TARGET == HWY_AVX3
+HWY_BEFORE_NAMESPACE();
+namespace warpmatch::HWY_NAMESPACE {
+
 // A lane of 64 bits holds a word, or two fields of a structure.
 template <Folding kFolding>
 class GroupStep {
@@ -156,9 +160,9 @@ class GroupStep {
     return hn::CountTrue(kTag, kept);
   }
 };
-#endif
 
 }  // namespace warpmatch::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+#endif
 
 #endif

@@ -107,12 +107,11 @@ void check_grep_engines(Bytes bytes, const Backend& backend) {
     if (!places || options.style.printed == Printed::records) continue;
     for (const auto& [begin, end] : *places) expected += record.substr(begin, end - begin) + '\n';
   }
-  std::optional<Grep> grep;
-  if (error_of([&, &list = patterns] { grep.emplace(PatternList(list), options); })) return;
+  std::unique_ptr<Grep> grep;
+  if (error_of([&, &list = patterns] { grep = std::make_unique<Grep>(PatternList(list), options); })) return;
   std::string printed;
   const MemoryFile file(text);
-  grep.value().run(Files::at({file.path()}, {.verbatim = true}),
-                   [&](std::string_view part) { return printed += part, true; });
+  grep->run(Files::at({file.path()}, {.verbatim = true}), [&](std::string_view part) { return printed += part, true; });
   require(printed == expected, "grep printed " + escape(printed) + " in place of " + escape(expected));
 }
 
@@ -121,7 +120,8 @@ List list_of(const Lines& lines) {
   for (const std::string& line : lines) {
     std::u32string points;
     // A list holds only ASCII and code points of four bytes.
-    for (const char byte : line) points += static_cast<unsigned char>(byte) + ((byte & 0x80) != 0 ? 0x10000U : 0U);
+    for (const char byte : line)
+      points += static_cast<char32_t>(static_cast<unsigned char>(byte) + ((byte & 0x80) != 0 ? 0x10000U : 0U));
     list.add(points);
   }
   return list;

@@ -31,6 +31,13 @@ TEST_F(ArrayProgram, TakesTheWiderDesignForManyLetters) {
             "warpmatch_array: pair 1 needs letters of 8 bits, and the chain's have 5\nexit 2");
 }
 
+TEST_F(ArrayProgram, AdvisesNoOptionThatItLacks) {
+  folder_.write("a.csv", "x,y\n");
+  folder_.write("b", "x,z\n");
+  EXPECT_TRUE(says("warpmatch_array a.csv b", "a.csv is read as whole lines, header and all\n"));
+  EXPECT_TRUE(says("tar -cf c b; warpmatch_array b c", "this is a tar archive\n"));
+}
+
 TEST_F(ArrayProgram, NamesWhatIsWrong) {
   folder_.write("one", "a\n");
   folder_.write("two", "a\nb\n");

@@ -59,6 +59,17 @@ def test_a_matrix_may_be_a_mapping_or_a_file(tmp_path):
             warpmatch.align("A", "A", matrix=matrix)
 
 
+def test_targets_in_a_column_of_a_table(tmp_path):
+    path = tmp_path / "db.csv"
+    path.write_text("name,sequence\nGATTACA,CCCC\nother,CCGATTACACC\n")
+    assert list(warpmatch.align_file("GATTACA", path, column="sequence", top=1)) == [(0, 1, "3", 14, 0, 7, 2, 9, "7=")]
+    with pytest.warns(warpmatch.SearchWarning) as warned:
+        warpmatch.align_file("GATTACA", path)
+    assert "give column, or format='lines'" in str(warned[0].message)
+    with pytest.raises(warpmatch.Error, match="letters"):
+        warpmatch.align_file("GATTACA", path, column="letters")
+
+
 def test_tables_of_alignments(tmp_path):
     targets = ["CCCC", "CCGATTACACC", "GATACA"]
     hits = warpmatch.align("GATTACA", pa.array(targets), top=2)

@@ -32,8 +32,8 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {  // NOLINT(readab
   return 0;
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
-                                      std::size_t size) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   chosen->run(Bytes({reinterpret_cast<const char*>(data), size}));
   require(!testing::Test::HasFailure(), "the emulator was misused");
   return 0;
