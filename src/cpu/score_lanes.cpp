@@ -122,8 +122,8 @@ class BundleScorer {
     const Vector first = hn::Set(kTag, static_cast<Value>(scheme_.first()));
     const Vector extend = hn::Set(kTag, static_cast<Value>(scheme_.extend));
     const Vector floor = held(0);
-    std::array<Vector, kColumns> diagonal;
-    std::array<Vector, kColumns> down;
+    Vector diagonal[kColumns];  // On Arm, GCC cannot construct a std::array of them.
+    Vector down[kColumns];
     for (u32 at = 0; at < kColumns; ++at) {
       diagonal[at] = held(scheme_.top(scoring_.mode, first_column + at));
       down[at] = held(scheme_.top(scoring_.mode, first_column + at + 1) - scheme_.first());

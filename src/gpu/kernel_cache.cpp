@@ -23,7 +23,13 @@ namespace fs = std::filesystem;
 constexpr int kFormatVersion = 1;
 constexpr std::string_view kPrefix = "kernel-";
 
-std::uint64_t checksum(std::string_view bytes) { return crc64_ecma_refl(0, as_bytes(bytes.data()), bytes.size()); }
+std::uint64_t checksum(std::string_view bytes) {
+#ifdef __x86_64__
+  // For this sum, ISA-L 2.30 takes SSE4 to imply carry-less multiplication.
+  if (!__builtin_cpu_supports("pclmul")) return crc64_ecma_refl_base(0, as_bytes(bytes.data()), bytes.size());
+#endif
+  return crc64_ecma_refl(0, as_bytes(bytes.data()), bytes.size());
+}
 
 std::string file_content(std::string_view key, std::string_view code) {
   return formatted("warpmatch-kernel {} {} {:016x}\n{}{}", kFormatVersion, key.size(), checksum(code), key, code);
