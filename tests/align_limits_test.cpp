@@ -54,6 +54,18 @@ TEST(Alignments, KeepWithinTheirMemory) {
   EXPECT_EQ(shares.back(), 1);
 }
 
+TEST(Alignments, ShareTheirMemoryWithTheirTargets) {
+  Sequences targets;
+  while (targets.texts().size() < 2000) targets.add(std::string(60, 'A'));
+  const Sequences query{"AAAA"};
+  // Each takes about 600 KB, and both may have half of the limit.
+  AlignOptions options{.top = 2000, .resources = {.device = "cpu", .max_memory = 1'800'000}};
+  const auto search = [&] { return align(query.column(), targets.column(), options); };
+  EXPECT_TRUE(refusal_of(search, ErrorKind::memory).ends_with("raise --max-memory"));
+  options.resources.max_memory = 3'000'000;
+  EXPECT_EQ(search().size(), 2000);
+}
+
 TEST(Alignments, KeepOnlyWhatIsStillAmongTheBest) {
   std::string fasta;
   for (std::size_t size = 3000; size > 0; --size) fasta += formatted(">{}\n{}\n", size, std::string(size, 'A'));

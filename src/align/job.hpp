@@ -30,6 +30,10 @@ class Job : public compare::Crew {
   void inspect_targets(std::string_view letters);
   // And of what the best hold, unless it has done so.
   void inspect_best(std::string_view letters) const;
+  // The alignments so far and the copies of their targets share half of the budget; scoring and tracing have the rest.
+  // One thread calls these at a time.
+  void add_to_alignments(u64 bytes) { require_for_best(alignment_bytes_ += bytes, target_bytes_); }
+  void require_for_targets(u64 bytes) { require_for_best(alignment_bytes_, target_bytes_ = bytes); }
   u64 next_serial() { return ++serial_; }
 
   const AlignOptions& options;
@@ -38,7 +42,13 @@ class Job : public compare::Crew {
   // Whether it did.
   bool warn_of_strays(std::string_view letters, std::string_view whose) const;  // NOLINT(modernize-use-nodiscard)
   void warn_of_unfit_matrix() const;
+  void require_for_best(u64 alignments, u64 targets) const {
+    budget.require(2 * (alignments + targets),
+                   alignments > targets ? "so many alignments" : "keeping the best targets");
+  }
 
+  u64 alignment_bytes_ = 0;
+  u64 target_bytes_ = 0;
   bool has_stray_targets_ = false;
   std::atomic<u64> serial_ = 0;
   compare::Fetched fetched_;

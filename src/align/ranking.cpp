@@ -4,7 +4,7 @@
 
 namespace warpmatch::alignment {
 
-Ranking::Ranking(const Job& job, Targets& targets)
+Ranking::Ranking(Job& job, Targets& targets)
     : job_(job),
       targets_(targets),
       top_(job.options.top),
@@ -36,8 +36,7 @@ void Ranking::take(const Row& row) {
   const std::vector<Candidate> before = best;
   best.insert(best.end(), found.begin(), found.end());
   floors_[row.query.index] = prune(best);
-  count_ += best.size() - before.size();
-  job_.budget.require(count_ * ((2 * sizeof(Candidate)) + (2 * sizeof(Alignment))), "so many alignments");
+  job_.add_to_alignments((best.size() - before.size()) * 2 * (sizeof(Candidate) + sizeof(Alignment)));
   const auto is_best = [&](const Candidate& candidate) { return best.size() < top_ || !best.back().beats(candidate); };
   for (const Candidate& candidate : before) {
     if (!is_best(candidate)) targets_.drop(candidate.stretch);

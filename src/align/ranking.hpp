@@ -16,7 +16,7 @@ struct Candidate {
 
 class Ranking {
  public:
-  Ranking(const Job& job, Targets& targets);
+  Ranking(Job& job, Targets& targets);
 
   // Many threads may call it at once.
   void take(const Row& row);
@@ -27,14 +27,13 @@ class Ranking {
   // Leaves the top ones, and returns the score that another needs to join them.
   i64 prune(std::vector<Candidate>& candidates) const;
 
-  const Job& job_;
+  Job& job_;
   Targets& targets_;
   const std::size_t top_;
   const i64 least_;
   std::mutex mutex_;
   std::vector<std::vector<Candidate>> best_;
   std::vector<i64> floors_;
-  u64 count_ = 0;
 };
 
 }  // namespace warpmatch::alignment

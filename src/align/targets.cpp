@@ -17,21 +17,21 @@ io::BlockSize block_size(const Job& job) {
 }
 
 // The bytes are there twice for a while.
-void require_to_keep(const MemoryBudget& budget, u64 bytes, u64 stretches) {
+void require_to_keep(Job& job, u64 bytes, u64 stretches) {
   constexpr u64 kBytesPerStretch = 192;
-  budget.require((2 * bytes) + (stretches * kBytesPerStretch), "keeping the best targets");
+  job.require_for_targets((2 * bytes) + (stretches * kBytesPerStretch));
 }
 
 // Copies of stretches, side by side and each made once.
 class Shelf {
  public:
-  explicit Shelf(const MemoryBudget& budget) : budget_(budget) {}
+  explicit Shelf(Job& job) : job_(job) {}
 
   // `copy` gets room for the letters. Returns where they begin.
   u64 add(const Stretch& stretch, const std::function<void(char*)>& copy) {
     const auto [entry, is_new] = places_.try_emplace(stretch, letters_.size());
     if (is_new) {
-      require_to_keep(budget_, letters_.size() + stretch.size, places_.size());
+      require_to_keep(job_, letters_.size() + stretch.size, places_.size());
       letters_.resize(letters_.size() + stretch.size);
       copy(letters_.data() + entry->second);
     }
@@ -40,14 +40,14 @@ class Shelf {
   [[nodiscard]] std::string_view letters() const { return {letters_.data(), letters_.size()}; }
 
  private:
-  const MemoryBudget& budget_;
+  Job& job_;
   HugeVector<char> letters_;
   std::map<Stretch, u64> places_;
 };
 
 class ListedTargets final : public Targets {
  public:
-  ListedTargets(const Strings& strings, Job& job) : job_(job), shelf_(job.budget) {
+  ListedTargets(const Strings& strings, Job& job) : job_(job), shelf_(job) {
     const auto* const text = std::get_if<DeviceText>(&strings);
     is_on_gpu_ = text != nullptr && text->size > 0;
     column_ = is_on_gpu_ ? job.in_place(*text, fetched_) : job.on_host(strings, fetched_);
@@ -93,10 +93,7 @@ class ListedTargets final : public Targets {
 class FileTargets final : public Targets {
  public:
   FileTargets(const std::string& path, const RecordFileOptions& options, Job& job)
-      : job_(job),
-        options_(completed(options, job.options)),
-        reader_(path, options_, job.threads),
-        shelf_(job.budget) {}
+      : job_(job), options_(completed(options, job.options)), reader_(path, options_, job.threads), shelf_(job) {}
 
   std::shared_ptr<const Block> next() override {
     auto block = std::make_shared<Block>();
@@ -116,7 +113,7 @@ class FileTargets final : public Targets {
     if (kept.queries++ > 0) return;
     const std::size_t index = stretch.target - block.first;
     kept.name = block.records.name(index);
-    require_to_keep(job_.budget, kept_bytes_ += stretch.size + kept.name.size(), kept_.size());
+    require_to_keep(job_, kept_bytes_ += stretch.size + kept.name.size(), kept_.size());
     kept.letters.assign(block.records.bytes.data() + block.offsets[index] + stretch.start, stretch.size);
   }
 

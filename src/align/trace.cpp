@@ -183,11 +183,24 @@ class Tracer {
   HugeVector<Edge> edges_;
 };
 
+// How many of these are traced together. Edges and runs take up to about two Edges for each letter.
+std::size_t batch_size(std::span<const Lead> leads, u64 room) {
+  constexpr u64 kBytesPerLead = 512;
+  std::size_t count = 0;
+  for (u64 bytes = 0; count < std::min(leads.size(), tuning::kTablesPerCall) && bytes <= room; ++count)
+    bytes += kBytesPerLead + (2 * sizeof(Edge) * (u64{leads[count].table.rows.size} + leads[count].table.columns.size));
+  return count;
+}
+
 }  // namespace
 
 std::vector<Alignment> trace(Job& job, Targets& targets, std::span<const std::vector<Candidate>> best) {
   std::vector<Alignment> alignments;
   std::vector<Lead> leads;
+  std::size_t total = 0;
+  for (const std::vector<Candidate>& own : best) total += own.size();
+  alignments.reserve(total);
+  leads.reserve(total);
   for (std::size_t query = 0; query < best.size(); ++query) {
     for (const auto& [stretch, end] : best[query]) {
       alignments.push_back({.query = query,
@@ -200,9 +213,11 @@ std::vector<Alignment> trace(Job& job, Targets& targets, std::span<const std::ve
   }
   job.inspect_best(targets.kept_letters());
   Tracer tracer(job, targets.kept_letters());
-  for (std::size_t first = 0; first < leads.size(); first += tuning::kTablesPerCall) {
-    const std::size_t count = std::min(tuning::kTablesPerCall, leads.size() - first);
-    tracer.trace(std::span(leads).subspan(first, count), std::span(alignments).subspan(first, count));
+  for (std::size_t first = 0, count = 0; first < leads.size(); first += count) {
+    count = batch_size(std::span(leads).subspan(first), job.budget.limit() / 4);
+    const auto batch = std::span(alignments).subspan(first, count);
+    tracer.trace(std::span(leads).subspan(first, count), batch);
+    for (const Alignment& alignment : batch) job.add_to_alignments(alignment.cigar.capacity());
   }
   return alignments;
 }
