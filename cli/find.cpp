@@ -1,5 +1,6 @@
 #include "find.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -61,7 +62,10 @@ void run_find(std::span<char*> arguments) {
   if (!sample) sample = open_first(files, first);
   if (!sample) leave(status);
   const Searcher searcher = make_searcher(request, *sample);
-  files.opened = [&, may_miss_line_ends = searcher.patterns().is_binary()](const File& file) mutable {
+  // Of the files, only these formats hold a line end without a warning of their own.
+  bool may_miss_line_ends =
+      searcher.patterns().is_binary() || !std::ranges::all_of(request.patterns, &SearchRequest::PatternSource::is_file);
+  files.opened = [&](const File& file) {
     is_open = true;
     report_file(request, file);
     if (file.format() == InputFormat::lines && !file.empty() && std::exchange(may_miss_line_ends, false))

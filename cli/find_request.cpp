@@ -8,16 +8,17 @@ namespace warpmatch::cli {
 namespace {
 
 std::vector<Option> hit_options(SearchOptions& search) {
+  const auto pam = [&](const Argument& value) {
+    search.pam = value.text();
+    if (search.pam.empty()) value.refuse("letters such as NGG");
+  };
+  const auto window = [&](const Argument& value) { std::tie(search.window.from, search.window.to) = value.slice(); };
   return {{0, "report", "NAME", "sites (default: each match's best end), ends, or best (each record's cheapest)",
            chooses(search.report, {{"sites", Report::sites}, {"ends", Report::ends}, {"best", Report::best}})},
           {0, "pam", "LETTERS", "for dna: must follow each pattern without error, such as NGG",
-           [&](const Argument& value) {
-             if (!search.pam.empty()) throw UsageError("give --pam once; IUPAC letters cover several, as NRG does");
-             search.pam = value.text();
-             if (search.pam.empty()) value.refuse("letters such as NGG");
-           }},
+           only_one(pam, "give --pam once; IUPAC letters cover several, as NRG does")},
           {0, "window", "A:B", "search only this slice of each record, such as :24 or -150:",
-           [&](const Argument& value) { std::tie(search.window.from, search.window.to) = value.slice(); }}};
+           only_one(window, "a run can take only one --window")}};
 }
 
 void want(FindRequest& request, Wanted wanted) {
@@ -55,7 +56,7 @@ Command find_command(FindRequest& request) {
            "warpmatch find -k 1 --report best --window :24 -f barcodes.txt reads.fq.gz",
            "warpmatch find -k 2 -f primers.csv assembly.fa", "warpmatch find -f community.rules traffic.pcapng",
            "warpmatch find -i -k 1 language notes.txt"},
-          {pattern_options(request, "pattern", "auto (default), lines, fasta, table, hex or snort"),
+          {pattern_options(request, "pattern", "of -f: auto (default), lines, fasta, table, hex or snort"),
            {"What counts as a hit", joined(matching_options(request), hit_options(request.search))},
            {"Input", {format_option(request), field_option(request), shard_option(request)}},
            {"Output", joined(row_options(request), joined(colour_options(request), reporting_options(request)))},

@@ -18,22 +18,25 @@ void refuse_regular_expressions(const Argument& /*value*/) {
 
 std::vector<Option> selection_options(GrepRequest& request) {
   GrepOptions& grep = request.grep;
-  return {{0, "no-ignore-case", "", "mind case (default)", sets(request.search.ignore_case, false)},
-          {'v', "invert-match", "", "select the lines that do not match", sets(grep.invert)},
-          {'w', "word-regexp", "", "match only with no letter, digit or _ just outside", sets(request.whole_words)},
-          {'x', "line-regexp", "", "match only whole lines", sets(request.whole_lines)},
-          {'m', "max-count", "N", "stop reading a file after N selected lines",
-           [&](const Argument& value) {
-             const std::string text = value.text();
-             const bool is_negative = text.starts_with('-') && text.size() > 1 &&
-                                      text.find_first_not_of("0123456789", 1) == std::string::npos && text != "-0";
-             grep.max_count = is_negative ? std::nullopt : std::optional(value.count());
-           }},
-          {'F', "fixed-strings", "", "patterns are literal, as they always are", do_nothing},
-          {'y', nullptr, "", "", sets(request.search.ignore_case)},
-          {'E', "extended-regexp", "", "", refuse_regular_expressions},
-          {'G', "basic-regexp", "", "", refuse_regular_expressions},
-          {'P', "perl-regexp", "", "", refuse_regular_expressions}};
+  return {
+      {0, "no-ignore-case", "", "undo an earlier -i", sets(request.search.ignore_case, false)},
+      {'v', "invert-match", "", "select the lines that do not match", sets(grep.invert)},
+      {'w', "word-regexp", "", "match only with no letter, digit or _ just outside", sets(request.whole_words)},
+      {'x', "line-regexp", "", "match only whole lines", sets(request.whole_lines)},
+      {'m', "max-count", "N", "stop reading a file after N selected lines",
+       [&](const Argument& value) {
+         const std::string text = value.text();
+         const bool is_negative = text.starts_with('-') && text.size() > 1 &&
+                                  text.find_first_not_of("0123456789", 1) == std::string::npos && text != "-0";
+         grep.max_count = is_negative ? std::nullopt : std::optional(value.count());
+       }},
+      {'F', "fixed-strings", "", "patterns are literal, as they always are", do_nothing},
+      // As in `find`. It would otherwise be short for --patterns-as.
+      {0, "pattern", "PATTERN", "", [&](const Argument& value) { request.patterns.push_back({value.text(), false}); }},
+      {'y', nullptr, "", "", sets(request.search.ignore_case)},
+      {'E', "extended-regexp", "", "", refuse_regular_expressions},
+      {'G', "basic-regexp", "", "", refuse_regular_expressions},
+      {'P', "perl-regexp", "", "", refuse_regular_expressions}};
 }
 
 OptionGroup reading_options(GrepRequest& request) {
@@ -189,7 +192,7 @@ Command grep_command(GrepRequest& request) {
           {"warpmatch grep -k 2 comfortable book.txt", "warpmatch grep -rniw -f terms.txt --include '*.log.gz' logs",
            "warpmatch grep -vxf seen.txt all.txt", "warpmatch grep -v -k 2 --input fastq -f adapters.txt reads.fq.gz",
            "warpmatch grep -v --field text -f test_set.txt corpus.jsonl.zst"},
-          {pattern_options(request, "regexp", "lines (default), fasta, table, hex or snort"),
+          {pattern_options(request, "regexp", "of -f: lines (default), fasta, table, hex or snort"),
            {"What is selected", joined(matching_options(request), selection_options(request))},
            reading_options(request),
            folder_options(request.walk),

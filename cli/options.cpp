@@ -141,6 +141,16 @@ void Argument::refuse(std::string_view expected) const {
   throw UsageError(option_ + " needs " + std::string(expected) + ", not '" + escape(text_) + "'");
 }
 
+Effect only_one(Effect effect, std::string message) {
+  effect.apply = [apply = std::move(effect.apply), message = std::move(message),
+                  given = std::optional<std::string>()](const Argument& value) mutable {
+    if (given && *given != value.text()) throw UsageError(message);
+    given = value.text();
+    apply(value);
+  };
+  return effect;
+}
+
 std::vector<std::string> parse_options(std::span<char*> arguments, const Command& command) {
   const GetoptTable table(command.groups);
   std::vector<std::string> operands;

@@ -73,6 +73,9 @@ Effect chooses(Value& target, const std::vector<std::pair<std::string_view, std:
   return effect;
 }
 
+// For an option whose arguments users may expect to add up: a second, different one is refused with this message.
+Effect only_one(Effect effect, std::string message);
+
 struct Option {
   static constexpr char kDigits = '#';  // As a letter: -12 gives it the argument 12.
 

@@ -6,6 +6,22 @@
 namespace warpmatch::cli {
 namespace {
 
+bool is_of_sequences(InputFormat format) { return format == InputFormat::fasta || format == InputFormat::fastq; }
+
+// The first file chooses for all, so one of another kind may have other hits than it would alone.
+void warn_of_other_kind(const SearchRequest& request, const File& file) {
+  const bool is_dna = file.alphabet() == Alphabet::dna;
+  if (is_dna != (request.search.alphabet == Alphabet::dna)) {
+    warn(escape(file.path()) +
+         (is_dna ? " looks like DNA, but the first file did not; give --alphabet dna to search both strands"
+                 : " does not look like DNA, but is searched as DNA, as the first file is; search it apart"));
+  } else if (const std::optional<bool> ignores = request.guesses_to_ignore_case;
+             ignores && *ignores != is_of_sequences(file.format())) {
+    warn(escape(file.path()) + (*ignores ? " is searched in either case" : " is searched in its own case") +
+         ", as the first file is; give -i, or search it apart");
+  }
+}
+
 // 0 if it cannot be told.
 std::uint64_t expected_text(std::span<const std::string> paths) {
   constexpr std::uint64_t kUsualCompression = 4;
@@ -49,7 +65,7 @@ Sample sample_of_all(std::vector<std::string> paths, const FileOptions& options)
 PatternList prepare_search(SearchRequest& request, const Sample& sample,
                            const std::function<void(PatternList&, std::string_view)>& add) {
   SearchOptions& options = request.search;
-  const bool holds_sequences = sample.format == InputFormat::fasta || sample.format == InputFormat::fastq;
+  const bool holds_sequences = is_of_sequences(sample.format);
   if (options.max_errors > 0 || holds_sequences || request.alphabet)
     options.resources.expected_text = expected_text(request.paths);
   options.alphabet = request.pattern_files.alphabet = request.alphabet.value_or(sample.alphabet);
@@ -69,7 +85,7 @@ PatternList prepare_search(SearchRequest& request, const Sample& sample,
     if (options.ignore_case || options.max_errors > 0)
       warn("a pattern is not UTF-8, so errors count bytes and -i folds only ASCII, as with --alphabet bytes");
   }
-  if (holds_sequences) options.ignore_case = true;
+  if (!options.ignore_case) request.guesses_to_ignore_case = options.ignore_case = holds_sequences;
   return patterns;
 }
 
@@ -88,10 +104,7 @@ const char* name_of(InputFormat format) {
 void report_file(const SearchRequest& request, const File& file) {
   if (request.explain) remark("input: " + escape(file.path()) + " as " + name_of(file.format()) + "\n");
   for (const std::string& warning : file.warnings()) warn(warning);
-  if (!request.alphabet && !file.empty() && file.alphabet() == Alphabet::dna &&
-      request.search.alphabet != Alphabet::dna)
-    warn(escape(file.path()) +
-         " looks like DNA, but the first file did not; give --alphabet dna to search both strands");
+  if (!request.alphabet && !file.empty()) warn_of_other_kind(request, file);
 }
 
 void report_usage(const SearchRequest& request, const Usage& usage) {

@@ -6,6 +6,10 @@ namespace warpmatch::cli {
 
 OptionGroup pattern_options(SearchRequest& request, const char* long_name, std::string_view formats_help) {
   using enum PatternFormat;
+  const auto column = [&](const Argument& value) {
+    request.pattern_files.column = value.text();
+    if (value.text().empty()) value.refuse("a heading");
+  };
   return {"Patterns",
           {{'e', long_name, "PATTERN", "a pattern; may be repeated",
             [&](const Argument& value) { request.patterns.push_back({value.text(), false}); }},
@@ -18,12 +22,8 @@ OptionGroup pattern_options(SearchRequest& request, const char* long_name, std::
                                                    {"table", table},
                                                    {"hex", hex},
                                                    {"snort", snort}})},
-           {0, "column", "NAME", "the heading of the patterns in a CSV or TSV file", [&](const Argument& value) {
-              std::string& column = request.pattern_files.column;
-              if (!column.empty() && column != value.text()) throw UsageError("a run can take only one --column");
-              column = value.text();
-              if (value.text().empty()) value.refuse("a heading");
-            }}}};
+           {0, "column", "NAME", "the heading of the patterns in a CSV or TSV file",
+            only_one(column, "a run can take only one --column")}}};
 }
 
 Option alphabet_option(SearchRequest& request) {
@@ -54,16 +54,14 @@ std::vector<Option> matching_options(SearchRequest& request) {
           {'i', "ignore-case", "", "ignore case", sets(search.ignore_case)},
           alphabet_option(request),
           {0, "strand", "NAME", "for dna: both (default), forward or reverse",
-           chooses(search.strands, {{"both", both}, {"forward", forward}, {"reverse", reverse}})}};
+           only_one(chooses(search.strands, {{"both", both}, {"forward", forward}, {"reverse", reverse}}),
+                    "give --strand once; the default is both")}};
 }
 
 Option field_option(SearchRequest& request) {
-  return {0, "field", "NAME", "take this field of JSON Lines (default with --input jsonl: text)",
-          [&](const Argument& value) {
-            if (request.input.field.value_or(value.text()) != value.text())
-              throw UsageError("a run can take only one --field");
-            request.input.field = value.text();
-          }};
+  return {
+      0, "field", "NAME", "take this field of JSON Lines (default with --input jsonl: text)",
+      only_one([&](const Argument& value) { request.input.field = value.text(); }, "a run can take only one --field")};
 }
 
 Option shard_option(SearchRequest& request) {
@@ -134,9 +132,12 @@ void take_operands(SearchRequest& request, std::vector<std::string> operands, st
   if (std::ranges::any_of(request.patterns, is_standard_input) && std::ranges::count(request.paths, "-") > 0)
     throw UsageError("standard input cannot hold both the patterns and the text");
   settle_format(request.input);
-  if (!request.pattern_files.column.empty() &&
-      std::ranges::none_of(request.patterns, &SearchRequest::PatternSource::is_file))
+  if (std::ranges::any_of(request.patterns, &SearchRequest::PatternSource::is_file)) return;
+  if (!request.pattern_files.column.empty())
     throw UsageError("--column picks the patterns from a table; give that with -f");
+  const PatternFormat format = request.pattern_files.format;
+  if (format != PatternFormat::automatic && format != PatternFormat::lines)
+    throw UsageError("--patterns-as is for files of patterns; give one with -f, or pipe it to -f -");
 }
 
 }  // namespace warpmatch::cli

@@ -26,7 +26,8 @@ struct SearchRequest {
   std::vector<std::string> paths;
   std::optional<Shard> shard;
   FileOptions input;
-  std::optional<Alphabet> alphabet;  // Unset: told from the first file.
+  std::optional<Alphabet> alphabet;            // Unset: told from the first file.
+  std::optional<bool> guesses_to_ignore_case;  // Set if the first file has decided it.
   SearchOptions search;
   When colour = When::on_a_terminal;
   bool explain = false;

@@ -99,10 +99,20 @@ TEST_F(Command, NeverLosesAStrandSilently) {
   EXPECT_TRUE(says("warpmatch find -c GATTACA notes.txt genome.fa.gz", "warning: genome.fa.gz looks like DNA"));
 }
 
+TEST_F(Command, WarnsOfAFileOfAnotherKindThanTheFirst) {
+  folder_.write("p.faa", ">p\nLLEEAGTAPPQQFFEEmkwv\n");
+  EXPECT_TRUE(says("warpmatch find MKWV genome.fa.gz p.faa", "p.faa does not look like DNA, but is searched as DNA"));
+  EXPECT_TRUE(says("warpmatch find MKWV p.faa notes.txt", "notes.txt is searched in either case"));
+  EXPECT_TRUE(says("warpmatch find MKWV notes.txt p.faa", "p.faa is searched in its own case"));
+  EXPECT_EQ(run("warpmatch find -c -i MKWV notes.txt p.faa"), "1\n");
+  EXPECT_EQ(run("warpmatch find -c --alphabet bytes MKWV p.faa notes.txt"), "0\n");
+}
+
 TEST_F(Command, WarnsOfLikelyMistakes) {
   for (const auto& [script, words] :
        {std::pair{"warpmatch find --pam NGG GAGTCCGAGCAGAAGAAGAAGGG genome.fa.gz", "already ends in the PAM"},
         {"warpmatch find -k 1 --window -5: GATTACA genome.fa.gz", "window is too short"},
+        {"warpmatch find 'a\nb' notes.txt", "patterns with a line end"},
         {"warpmatch find -f /dev/null genome.fa.gz", "no patterns"},
         {"printf '>g 1\\nAA\\n>g 2\\nCC\\n' >p.fa; warpmatch find -f p.fa genome.fa.gz", "patterns are called 'g'"},
         {"echo ACGT >t.fa; warpmatch find AC t.fa", "lack its '>' header"},
@@ -142,6 +152,11 @@ TEST_F(Command, RefusesMistakes) {
         {"find a --window 5", "needs A:B"},
         {"find a --window 1:2:3", "needs A:B"},
         {"find a --pam NGG --pam NAG", "give --pam once"},
+        {"find a --window :5 --window -5:", "only one --window"},
+        {"grep a --strand forward --strand reverse", "give --strand once"},
+        {"find --patterns-as hex 4d5a", "--patterns-as is for files"},
+        {"grep --pattern table absent", "absent: No such file"},
+        {"align --column sequence guides.fa genome.fa.gz", "give --column '' for this file"},
         {"find guides.fa genome.fa.gz", "goes after -f"},
         {"find a --pam ''", "such as NGG"},
         {"find a -c --count-by pattern", "not both"},

@@ -1,4 +1,5 @@
 // Searching files.
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -15,6 +16,8 @@ namespace {
 
 // Its path, what the rows call it, and its range.
 using GivenFile = std::tuple<nb::bytes, nb::bytes, std::uint64_t, std::optional<std::uint64_t>>;
+
+const char* name_in(const auto& names, auto value) { return names.at(static_cast<std::size_t>(value)).data(); }
 
 FileOptions file_options(nb::handle format, nb::handle field) {
   FileOptions options{.format = enum_argument<InputFormat>(format, "format", kFormatNames)};
@@ -77,14 +80,15 @@ class FileSearch {
 
   std::vector<std::uint64_t> records;  // Of each file that is finished.
   std::vector<std::string> warnings;
-  std::optional<std::string> unexpected_dna;
+  std::map<std::pair<std::string, std::string>, std::string> kinds;  // The first file of each format and alphabet.
 
  private:
   void note(const File& file) {
     warnings.insert(warnings.end(), file.warnings().begin(), file.warnings().end());
-    if (!unexpected_dna && !file.empty() && file.alphabet() == Alphabet::dna &&
-        searcher_.options.alphabet != Alphabet::dna)
-      unexpected_dna = escape(file.path());
+    if (!file.empty()) {
+      kinds.try_emplace({name_in(kFormatNames, file.format()), name_in(kAlphabetNames, file.alphabet())},
+                        escape(file.path()));
+    }
     if (file.format() != InputFormat::lines || file.empty() || std::exchange(has_met_lines_, true)) return;
     const PatternList& patterns = searcher_.searcher.patterns();
     for (std::size_t at = 0; at < patterns.size(); ++at) {
@@ -112,18 +116,17 @@ nb::tuple search_files(const BoundSearcher& searcher, const std::vector<GivenFil
                        File* first, bool is_str, nb::handle sink) {
   FileSearch search(searcher, given, is_str);
   run_without_gil(false, [&] { search.search(options, first, sink); });
-  return nb::make_tuple(search.take(), search.records, search.warnings, search.unexpected_dna);
+  return nb::make_tuple(search.take(), search.records, search.warnings, search.kinds);
 }
 
 }  // namespace
 
 void bind_files(nb::module_& module) {
-  const auto name_in = [](const auto& names, auto value) { return names.at(static_cast<std::size_t>(value)).data(); };
   nb::class_<FileOptions>(module, "FileOptions").def_static("of", file_options, nb::arg().none(), nb::arg().none());
   nb::class_<File>(module, "File")
       .def_static("open", open_file)
-      .def_prop_ro("format", [=](const File& file) { return name_in(kFormatNames, file.format()); })
-      .def_prop_ro("alphabet", [=](const File& file) { return name_in(kAlphabetNames, file.alphabet()); })
+      .def_prop_ro("format", [](const File& file) { return name_in(kFormatNames, file.format()); })
+      .def_prop_ro("alphabet", [](const File& file) { return name_in(kAlphabetNames, file.alphabet()); })
       .def_prop_ro("is_empty", &File::empty)
       .def_prop_ro("is_divisible", &File::is_divisible);
   module.def("search_files", search_files, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),

@@ -114,7 +114,7 @@ def search_files(
     is_str: bool,
     sink: Callable[[_Rows], object] | None,
     /,
-) -> tuple[_Rows, list[int], list[str], str | None]: ...
+) -> tuple[_Rows, list[int], list[str], dict[tuple[str, str], str]]: ...
 
 class CompareOptions:
     @staticmethod

@@ -51,7 +51,8 @@ def _as_keyword(found: re.Match[str]) -> str:
 def reworded(message: str, may_name_a_file: bool = True) -> str:
     """The library's advice names the command's flags. It follows the last semicolon, and any file's name."""
     start = (message.rfind("; ") + 1 or len(message)) if may_name_a_file else 0
-    return message[:start] + _FLAG.sub(_as_keyword, message[start:])
+    advice = message[start:].replace("goes after -f", "goes to Searcher.from_file")
+    return message[:start] + _FLAG.sub(_as_keyword, advice)
 
 
 def error_of(kind: int, message: bytes) -> Error:

@@ -32,6 +32,21 @@ class Sample(NamedTuple):
     def of(cls, file: _core.File | None) -> "Sample | None":
         return None if file is None else cls(file.format, file.alphabet)
 
+    @property
+    def holds_sequences(self) -> bool:
+        return self.format in ("fasta", "fastq")
+
+    def doubt_about(self, later: "Sample", ignores_case: bool) -> str | None:
+        """The first file chooses for all, so one of another kind may have other hits than it would alone."""
+        if later.alphabet == "dna" and self.alphabet != "dna":
+            return "looks like DNA, but the first file did not; give alphabet='dna' to search both strands"
+        if self.alphabet == "dna" and later.alphabet != "dna":
+            return "does not look like DNA, but is searched as DNA, as the first file is; search it apart"
+        if ignores_case or later.holds_sequences == self.holds_sequences:
+            return None
+        case = "either" if self.holds_sequences else "its own"
+        return f"is searched in {case} case, as the first file is; give ignore_case=True, or search it apart"
+
 
 def pieces_of(paths: PathLike | Iterable[PathLike]) -> list[Piece]:
     """`-` is a file's name here, not standard input."""

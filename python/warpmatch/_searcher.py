@@ -122,11 +122,18 @@ class Searcher:
         if self._guesses:
             alphabet = "utf8" if sample is None else sample.alphabet
             alphabet = "bytes" if alphabet == "utf8" and not self._is_str else alphabet
-            ignore_case |= sample is not None and sample.format in ("fasta", "fastq")
+            ignore_case |= sample is not None and sample.holds_sequences
         if native := self._natives.get((alphabet, ignore_case)):
             return native, []
         # Two threads may both compile. A lock would stay held in a child that is forked meanwhile.
-        native = _core.Searcher.compile(patterns, self._options | {"alphabet": alphabet, "ignore_case": ignore_case})
+        options = self._options | {"alphabet": alphabet, "ignore_case": ignore_case}
+        try:
+            native = _core.Searcher.compile(patterns, options)
+        except RequestError as error:
+            if not (self._guesses and "give format=" in str(error)):
+                raise
+            advice = "from_file drops spaces, and tells FASTA by its first letter, only under alphabet='dna'"
+            raise RequestError(f"{str(error).rpartition('; ')[0]}; {advice}") from None
         return self._natives.setdefault((alphabet, ignore_case), native), native.warnings()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -227,7 +234,7 @@ class Searcher:
             format: ``"auto"`` tells lines, FASTA, FASTQ and captures apart.
             field: Of JSON Lines, which it makes ``"auto"`` choose.
             sink: Takes the hits in batches, so that memory does not grow with them. It is called in order, but from any
-                thread.
+                thread. What it returns is ignored; it may raise to stop the search.
         """
         options = _core.FileOptions.of(format, field)
         pieces = pieces_of(paths)
@@ -253,9 +260,11 @@ class Searcher:
         """The rows that the sink has not had, the records of each piece, and warnings."""
         forward = None if sink is None else lambda rows: sink(table_of_hits(FileHit, *rows))
         native, warnings = self._native_for(sample, self._native.patterns())
-        rows, records, more, dna = _core.search_files(native, pieces, options, first, self._is_str, forward)
-        if dna is not None and self._guesses:
-            more.append(f"{dna} looks like DNA, but the first file did not; give alphabet='dna' to search both strands")
+        rows, records, more, kinds = _core.search_files(native, pieces, options, first, self._is_str, forward)
+        if self._guesses and sample is not None:
+            for kind, name in kinds.items():
+                if doubt := sample.doubt_about(Sample(*kind), self._options["ignore_case"]):
+                    more.append(f"{name} {doubt}")
         return table_of_hits(FileHit, *rows), records, warnings + more
 
     def explain(self) -> str:

@@ -69,7 +69,9 @@ void read_column(std::string text, const io::Input& input, const PatternFileOpti
     longest = std::max(longest, pattern.size());
     patterns.add(pattern, row.name);
   };
-  io::read_table(std::move(text), input, options.column, add, std::ref(warn));
+  const auto* advice =
+      options.column.empty() ? "for a plain list give --patterns-as lines" : "for a plain list leave it out";
+  io::read_table(std::move(text), input, options.column, advice, add, std::ref(warn));
   // NA and TBD are IUPAC letters.
   if (is_dna && shortest.first <= longest / 4)
     warn(shortest.second, "this sequence is far shorter than the others; is it a note or a placeholder?");

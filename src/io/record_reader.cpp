@@ -82,7 +82,8 @@ void RecordReader::open_table(const std::string& path) {
     open_.name_offsets.push_back(open_.names.size());
     open_.names += std::to_string(row.line);
   };
-  read_table(std::move(text), input, options_.column, add_cell, std::ref(doubt));
+  read_table(std::move(text), input, options_.column, "if it is no table, give --column '' for this file", add_cell,
+             std::ref(doubt));
 }
 
 void RecordReader::warn(const std::string& message) const {

@@ -195,7 +195,7 @@ Shape shape_of(std::string_view text, char separator, std::span<const std::strin
 
 }  // namespace
 
-void read_table(std::string text, const Input& input, std::string_view column,
+void read_table(std::string text, const Input& input, std::string_view column, std::string_view for_no_table,
                 const std::function<void(const TableRow&)>& visit,
                 const std::function<void(std::size_t, std::string_view)>& warn) {
   if (!is_valid_utf8(text)) text = as_utf8(text);
@@ -212,9 +212,7 @@ void read_table(std::string text, const Input& input, std::string_view column,
   const std::string wanted = column.empty() ? "'pattern', 'sequence' or 'seq'" : quote(column);
   if (!header.empty() && columns.empty())
     refuse_columns(input, header, "no column is headed " + wanted,
-                   column.empty()
-                       ? "Choose one with --column, add a header row, or for a plain list give --patterns-as lines"
-                       : "Choose one with --column, or add a header row");
+                   formatted("Choose one with --column, add a header row, or {}", for_no_table));
   if (columns.size() > 1)
     refuse_columns(input, header, "more than one column is headed " + wanted,
                    "Choose one with --column, which needs a heading of its own");

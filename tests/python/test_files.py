@@ -30,6 +30,29 @@ def test_the_alphabet_is_told_as_the_command_tells_it(device):
         Searcher("GATTACA").find_in_files(["notes.txt", "genome.fa.gz"])
 
 
+@pytest.mark.parametrize(
+    ("paths", "words"),
+    [
+        (["genome.fa.gz", "p.faa"], "p.faa does not look like DNA"),
+        (["p.faa", "notes.txt"], "notes.txt is searched in either case"),
+        (["notes.txt", "p.faa"], "p.faa is searched in its own case"),
+    ],
+)
+def test_a_file_of_another_kind_than_the_first_is_warned_of(folder, paths, words):
+    (folder / "p.faa").write_text(">p\nLLEEAGTAPPQQFFEEmkwv\n")
+    with pytest.warns(warpmatch.SearchWarning, match=words):
+        Searcher("MKWV").find_in_files(paths)
+
+
+def test_advice_on_files_of_dna_can_be_followed(folder):
+    (folder / "g.csv").write_text("name,sequence\ng,GAT TAC A\n")
+    with pytest.raises(warpmatch.RequestError, match="only under alphabet='dna'"):
+        Searcher.from_file("g.csv").find_in_files("genome.fa.gz")
+    assert len(Searcher.from_file("g.csv", alphabet="dna").find_in_files("genome.fa.gz")) == 1
+    with pytest.raises(warpmatch.RequestError, match=r"goes to Searcher\.from_file"):
+        Searcher("guides.fa").find_in_files("genome.fa.gz")
+
+
 def test_what_is_not_utf8_stays_valid_text(folder):
     name = os.fsdecode(b"n\xe9.txt")
     (folder / "notes.txt").rename(name)

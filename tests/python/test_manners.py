@@ -1,4 +1,4 @@
-"""Threads, signals, pickles and the import; and the manual's examples."""
+"""Threads, signals, pickles and the import."""
 
 import os
 import pickle
