@@ -38,7 +38,7 @@ test_under() {
   # Left out: the GPU's tests; caps on memory, which qemu exceeds; and a fork among threads, which it cannot follow.
   for ((shard = 0; shard < $(nproc); ++shard)); do
     GTEST_TOTAL_SHARDS=$(nproc) GTEST_SHARD_INDEX=$shard "$wrappers/warpmatch_tests" --gtest_brief=1 \
-      '--gtest_filter=-*/emulator:*/gpu:*Emulated*:*Gpu*:*Nvrtc*:Compilers.*:Limits.*:AFork.*' &
+      '--gtest_filter=-*/emulator:*/gpu:*Emulated*:*Gpu*:*Nvrtc*:Compilers.*:Limits.*:*Fork*' &
     shards+=($!)
   done
   for shard in "${shards[@]}"; do wait "$shard" || status=1; done
