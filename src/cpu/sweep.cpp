@@ -117,6 +117,14 @@ class Wavefront {
     return slot.has_begun = false;
   }
 
+  // The band died somewhere in the strip above this one. The next band's width comes from that row, so it is
+  // interpolated from the cost that the last diagonal has reached.
+  [[nodiscard]] u32 row_of_death(u32 strip, i64 cost) const {
+    const u32 row = subtract_to_zero(strip * kStripRows, job_.pad);
+    const i64 gap = std::min<i64>(std::abs(job_.last_diagonal), job_.limit);
+    return std::max(subtract_to_zero(row, kStripRows), static_cast<u32>(row * (job_.limit - gap) / (cost - gap)));
+  }
+
   // Looks for the word that holds the first live cell above a strip.
   bool begin(Slot& slot) {
     Handover& above = handovers_[slot.index];
@@ -132,7 +140,7 @@ class Wavefront {
       cursor = next;
     }
     if (cursor.cost - cursor.gap() > job_.limit) {
-      job_.dead_row = subtract_to_zero(slot.index * kStripRows, job_.pad);
+      job_.dead_row = row_of_death(slot.index, cursor.cost - cursor.gap());
       is_over_ = true;
       return false;
     }
