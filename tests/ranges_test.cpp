@@ -101,12 +101,12 @@ class Shards : public ShellTest {
     folder_.write("empty", "");
   }
 
-  // Each shard warns of the files that it meets.
-  [[nodiscard]] std::string without_warnings(const std::string& script) const {
-    return run("{ " + script + "; } 2>messages; grep -v warning: messages; true");
+  // Each shard that has a part of b.txt repeats this warning. All other messages must agree.
+  [[nodiscard]] std::string run_mixed(const std::string& script) const {
+    return run("{ " + script + "; } 2>messages; grep -v 'b.txt does not look like DNA' messages; true");
   }
   [[nodiscard]] std::string in_shards(int count, const std::string& command) const {
-    return without_warnings(formatted("for i in $(seq {0}); do warpmatch {1} --shard $i/{0}; done", count, command));
+    return run_mixed(formatted("for i in $(seq {0}); do warpmatch {1} --shard $i/{0}; done", count, command));
   }
 };
 
@@ -115,7 +115,7 @@ TEST_F(Shards, FollowEachOtherAsOneRun) {
        {"find --no-header -k 1 ACGTA empty a.fa b.txt missing c.fa.gz d.fq b.txt",
         "find --no-header --field text ACG e.json", "find --format bed --input raw ACG b.txt c.fa.gz",
         "grep -n ACGT a.fa b.txt empty c.fa.gz d.fq", "grep -c --input auto -k 1 ACGTA a.fa c.fa.gz"}) {
-    const std::string whole = without_warnings("warpmatch " + command);
+    const std::string whole = run_mixed("warpmatch " + command);
     EXPECT_GT(whole.size(), 10U);
     for (const int count : {1, 2, 13}) EXPECT_EQ(in_shards(count, command), whole) << command;
   }
