@@ -39,9 +39,7 @@ class Job {
   void settle_alphabet() {
     const RecordList& first = lists.front().column().bytes.empty() ? lists.back() : lists.front();
     options.alphabet = first.alphabet();
-    const auto holds_sequences = [](const RecordList& list) {
-      return list.format() == InputFormat::fasta || list.format() == InputFormat::fastq;
-    };
+    const auto holds_sequences = [](const RecordList& list) { return is_of_sequences(list.format()); };
     if (holds_sequences(first)) options.ignore_case = true;
     for (std::size_t side = 0; side < lists.size(); ++side) {
       const RecordList& list = lists[side];

@@ -62,7 +62,7 @@ void run_find(std::span<char*> arguments) {
   if (!sample) sample = open_first(files, first);
   if (!sample) leave(status);
   const Searcher searcher = make_searcher(request, *sample);
-  // Of the files, only these formats hold a line end without a warning of their own.
+  // Only hex, rules and the command line need the check: a table warns as it is read, and the rest hold no line end.
   bool may_miss_line_ends =
       searcher.patterns().is_binary() || !std::ranges::all_of(request.patterns, &SearchRequest::PatternSource::is_file);
   files.opened = [&](const File& file) {

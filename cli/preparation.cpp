@@ -6,8 +6,6 @@
 namespace warpmatch::cli {
 namespace {
 
-bool is_of_sequences(InputFormat format) { return format == InputFormat::fasta || format == InputFormat::fastq; }
-
 // The first file chooses for all, so one of another kind may have other hits than it would alone.
 void warn_of_other_kind(const SearchRequest& request, const File& file) {
   const bool is_dna = file.alphabet() == Alphabet::dna;
@@ -88,6 +86,8 @@ PatternList prepare_search(SearchRequest& request, const Sample& sample,
   if (!options.ignore_case) request.guesses_to_ignore_case = options.ignore_case = holds_sequences;
   return patterns;
 }
+
+bool is_of_sequences(InputFormat format) { return format == InputFormat::fasta || format == InputFormat::fastq; }
 
 bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
   if (path.ends_with(".gz") || path.ends_with(".zst")) path = path.substr(0, path.rfind('.'));

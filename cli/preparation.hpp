@@ -26,6 +26,8 @@ Sample sample_of_all(std::vector<std::string> paths, const FileOptions& options)
 PatternList prepare_search(SearchRequest& request, const Sample& sample,
                            const std::function<void(PatternList&, std::string_view)>& add);
 
+bool is_of_sequences(InputFormat format);
+
 // It may be followed by that of a compression.
 bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions);
 
