@@ -93,7 +93,7 @@ Contender ours(const Workload& workload, std::string_view name) {
   SearchOptions options = workload.options;
   if (const std::string engine = setting(name, "engine"); !engine.empty()) options.overrides.engine = engine;
   options.resources.threads = threads_of(name);
-  if (!setting(name, "forward").empty()) options.strands = Strands::forward;
+  if (!setting(name, "forward").empty()) options.strand = Strands::forward;
   if (!setting(name, "hamming").empty()) options.metric = Metric::hamming;
   options.resources.device = name.starts_with("cpu") ? "cpu" : "cuda";
   Text text = Column{workload.text, workload.offsets};

@@ -16,7 +16,7 @@ std::vector<Option> score_options(AlignRequest& request) {
   AlignOptions& options = request.align;
   // The other commands' names for what is not DNA are accepted, and not offered.
   Effect alphabet =
-      chooses(options.molecule,
+      chooses(options.alphabet,
               {{"auto", automatic}, {"protein", protein}, {"dna", dna}, {"bytes", protein}, {"utf8", protein}});
   alphabet.choices.resize(3);
   return {

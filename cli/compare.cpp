@@ -18,7 +18,7 @@ class Job {
     options = {given.metric,      request.alphabet.value_or(Alphabet::utf8),
                given.ignore_case, request.max_errors,
                given.resources,   given.overrides};
-    if (request.explain || request.stats) options.report = &report_;
+    if (request.explain || request.stats) options.summary = &summary_;
     if (!has_files) return;
     while (lists.size() < request.paths.size()) lists.push_back(read_list(request, lists.size()));
     if (!request.alphabet) settle_alphabet();
@@ -27,8 +27,8 @@ class Job {
   }
 
   [[noreturn]] void finish() const {
-    if (request_.explain) remark(report_.explanation);
-    report_usage(request_, report_.usage);
+    if (request_.explain) remark(summary_.explanation);
+    report_usage(request_, summary_.usage);
     leave(kExitSuccess);
   }
 
@@ -59,7 +59,7 @@ class Job {
   }
 
   const CompareRequest& request_;
-  CompareReport report_;
+  CompareSummary summary_;
   ProgressBar bar_{{}};
 };
 

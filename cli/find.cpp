@@ -21,7 +21,7 @@ void warn_of_line_ends(const PatternList& patterns) {
 
 Searcher make_searcher(FindRequest& request, Sample sample) {
   const bool needs_dna =
-      !request.search.pam.empty() || request.search.strands == Strands::reverse || request.format == RowFormat::sam;
+      !request.search.pam.empty() || request.search.strand == Strands::reverse || request.format == RowFormat::sam;
   if (sample.is_empty && needs_dna) sample.alphabet = Alphabet::dna;
   PatternList patterns =
       prepare_search(request, sample, [](PatternList& list, std::string_view text) { list.add(text); });

@@ -54,7 +54,7 @@ std::vector<Option> matching_options(SearchRequest& request) {
           {'i', "ignore-case", "", "ignore case", sets(search.ignore_case)},
           alphabet_option(request),
           {0, "strand", "NAME", "for dna: both (default), forward or reverse",
-           only_one(chooses(search.strands, {{"both", both}, {"forward", forward}, {"reverse", reverse}}),
+           only_one(chooses(search.strand, {{"both", both}, {"forward", forward}, {"reverse", reverse}}),
                     "give --strand once; the default is both")}};
 }
 

@@ -89,13 +89,13 @@ TEST(Alignments, CutALongTargetAfreshForShorterQueries) {
   Random random(3);
   const std::string target = random.text(150'000);
   const Sequences queries{target.substr(70'000, 20'000), target.substr(9, 5000), target.substr(16'350, 60), ""};
-  CompareReport report;
+  CompareSummary summary;
   const auto hits = align(queries.column(), Sequences{target}.column(),
-                          {.resources = {.device = "cpu"}, .overrides = {.engine = "lanes"}, .report = &report});
+                          {.resources = {.device = "cpu"}, .overrides = {.engine = "lanes"}, .summary = &summary});
   std::string places;
   for (const Alignment& hit : hits) places += formatted("{} {} ", hit.target_start, hit.cigar);
   EXPECT_EQ(places, "70000 20000= 9 5000= 16350 60= ");
-  EXPECT_NE(report.explanation.find("and 1 in strips"), std::string::npos) << report.explanation;
+  EXPECT_NE(summary.explanation.find("and 1 in strips"), std::string::npos) << summary.explanation;
 }
 
 TEST(Alignments, WarnOfAnUnfitMatrixAndOfGapsInALateTarget) {
@@ -115,8 +115,8 @@ TEST(Alignments, MoveToTheCpuWhenAGpuFails) {
   const Segment whole{0, 7, 0};
   for (std::size_t calls = 0;; ++calls) {
     const Emulator emulator;
-    CompareReport report;
-    const AlignOptions options{.resources = {.device = "auto"}, .overrides = {.engine = "lanes"}, .report = &report};
+    CompareSummary summary;
+    const AlignOptions options{.resources = {.device = "auto"}, .overrides = {.engine = "lanes"}, .summary = &summary};
     alignment::Job job(list.column(), options);
     job.begin();
     Emulator::fail_after(calls);
@@ -125,7 +125,7 @@ TEST(Alignments, MoveToTheCpuWhenAGpuFails) {
     station.score(job.prefers_gpu({.core_seconds = 1e6}), job.query_letters, {&whole, 1}, {&whole, 1}, {&score, 1});
     job.finish();
     EXPECT_EQ(score, 14);
-    EXPECT_EQ(report.usage.devices.at(0).name, Emulator::has_failed() ? "cpu" : "cuda:0");
+    EXPECT_EQ(summary.usage.devices.at(0).name, Emulator::has_failed() ? "cpu" : "cuda:0");
     if (!Emulator::has_failed()) break;
   }
 }

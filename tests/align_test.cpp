@@ -13,12 +13,12 @@ constexpr std::string_view kResidues = "ARNDCQEGHILKMFPSTWYVARNDCQEGHILKMFPSTWYV
 
 AlignOptions for_protein(AlignMode mode) {
   return {
-      .mode = mode, .molecule = Molecule::protein, .matrix = load_matrix("BLOSUM62"), .gap_open = 11, .gap_extend = 1};
+      .mode = mode, .alphabet = Molecule::protein, .matrix = load_matrix("BLOSUM62"), .gap_open = 11, .gap_extend = 1};
 }
 
 AlignOptions for_dna(AlignMode mode, int match = 2, int mismatch = -3, int open = 5, int extend = 2) {
   return {.mode = mode,
-          .molecule = Molecule::dna,
+          .alphabet = Molecule::dna,
           .match = match,
           .mismatch = mismatch,
           .gap_open = open,
@@ -33,7 +33,7 @@ AlignOptions any_scores(Random& random, AlignMode mode) {
     options.matrix = {std::string(random.pick<std::string_view>({"ACGT", "NTGCA", "ARNDXW"})), {}};
     while (options.matrix->scores.size() < options.matrix->letters.size() * options.matrix->letters.size())
       options.matrix->scores.push_back(static_cast<int>(random.below(13)) - 7);
-    options.molecule = random.pick({Molecule::dna, Molecule::protein});
+    options.alphabet = random.pick({Molecule::dna, Molecule::protein});
   }
   std::tie(options.gap_open, options.gap_extend) =
       random.pick<std::pair<int, int>>({{11, 1}, {5, 2}, {0, 0}, {0, 7}, {7, 0}});
@@ -82,7 +82,7 @@ TEST_P(Align, AgreesWithTheOracleOnShortSequences) {
     options.top = random.pick({1U, 3U, 1000U});
     options.overrides.chunk_size = random.pick({0U, 0U, 300U});
     const std::string_view letters =
-        options.molecule == Molecule::dna ? random.pick<std::string_view>({"AC", "ACGTacguN"}) : kResidues;
+        options.alphabet == Molecule::dna ? random.pick<std::string_view>({"AC", "ACGTacguN"}) : kResidues;
     const std::size_t longest = random.pick({3U, 16U, 60U});
     Sequences queries;
     Sequences targets;
@@ -121,7 +121,7 @@ TEST_P(Align, TracesLongPairsThroughGapsAtTheirCuts) {
     SCOPED_TRACE(round);
     Random random(round);
     const AlignOptions options = any_scores(random, kAlignModes[round % 3]);
-    const std::string_view letters = options.molecule == Molecule::dna ? "ACGT" : kResidues;
+    const std::string_view letters = options.alphabet == Molecule::dna ? "ACGT" : kResidues;
     const std::string query = random.text(random.between(700, is_gpu() ? 1100 : 2400), letters);
     const std::size_t half = query.size() / 2;
     const std::string holed =
@@ -239,16 +239,16 @@ TEST_P(AlignOnGpu, TakesSequencesInItsMemory) {
   const GpuCopy their_offsets(std::as_bytes(offsets));
   const DeviceText resident{their_bytes.data<char>(), bytes.size(), their_offsets.data<std::int64_t>(),
                             offsets.size() - 1};
-  CompareReport report;
+  CompareSummary summary;
   AlignOptions options = for_dna(AlignMode::semi_global);
   options.resources.device = "auto";
   options.overrides.chunk_size = 100;
-  options.report = &report;
+  options.summary = &summary;
   const std::vector<std::int64_t> scores = plain_scores(list, list, options);
   EXPECT_EQ(alignment_scores(list.column(), resident, options), scores);
   EXPECT_EQ(fault_of(align(resident, resident, options), scores, list, list, options), "");
-  ASSERT_EQ(report.usage.devices.size(), 1);
-  EXPECT_EQ(report.usage.devices.front().name, "cuda:0");
+  ASSERT_EQ(summary.usage.devices.size(), 1);
+  EXPECT_EQ(summary.usage.devices.front().name, "cuda:0");
 }
 
 WM_RUN_ON(gpu_backends(), AlignOnGpu);

@@ -15,7 +15,7 @@ struct Case {
 
 std::vector<Case> cases() {
   const SearchOptions dna{.alphabet = Alphabet::dna};
-  const SearchOptions forward{.alphabet = Alphabet::dna, .strands = Strands::forward};
+  const SearchOptions forward{.alphabet = Alphabet::dna, .strand = Strands::forward};
   const SearchOptions one_edit{.max_errors = 1};
   const SearchOptions one_mismatch{.max_errors = 1, .metric = Metric::hamming};
   const std::string long_pattern = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_.,";
@@ -35,7 +35,7 @@ std::vector<Case> cases() {
       {"only letters fold", {{"a[1"}, {"A[1 a{1 A[\x11"}, {.ignore_case = true}}, {"0 0 . 0 3 0 3="}},
       {"both strands", {{"AAC"}, {"aacgGTT"}, dna}, {"0 0 + 0 3 0 3=", "0 0 - 4 7 0 3="}},
       {"one strand",
-       {{"AAC"}, {"aacgGTT"}, {.alphabet = Alphabet::dna, .strands = Strands::reverse}},
+       {{"AAC"}, {"aacgGTT"}, {.alphabet = Alphabet::dna, .strand = Strands::reverse}},
        {"0 0 - 4 7 0 3="}},
       {"a palindrome is on both", {{"GAATTC"}, {"GAATTC"}, dna}, {"0 0 + 0 6 0 6=", "0 0 - 0 6 0 6="}},
       {"U is T", {{"GUT"}, {"gtu"}, forward}, {"0 0 + 0 3 0 3="}},

@@ -234,13 +234,13 @@ WM_RUN_ON(all_backends(), Distance);
 TEST(Bands, ThatFailAreNarrowForEvenlySpreadEdits) {
   Random random(6);
   for (const std::size_t size : {20'000U, 30'000U, 45'000U}) {
-    CompareReport report;
+    CompareSummary summary;
     const std::uint32_t cost =
-        distance(random.text(size), random.text(size), {.resources = {.device = "cpu"}, .report = &report});
+        distance(random.text(size), random.text(size), {.resources = {.device = "cpu"}, .summary = &summary});
     constexpr std::string_view kBand = "a distance of up to ";
     std::vector<std::size_t> bands;
-    for (std::size_t at = 0; (at = report.explanation.find(kBand, at)) != std::string::npos;)
-      bands.push_back(std::stoul(report.explanation.substr(at += kBand.size())));
+    for (std::size_t at = 0; (at = summary.explanation.find(kBand, at)) != std::string::npos;)
+      bands.push_back(std::stoul(summary.explanation.substr(at += kBand.size())));
     ASSERT_GE(bands.size(), 2U);
     EXPECT_GE(bands.back(), cost);
     EXPECT_LT(bands.rbegin()[1], cost / 2) << size;

@@ -37,7 +37,7 @@ std::vector<Repeat> make_repeats() {
       {{.patterns = {run + "c", run + "g", run.substr(9) + "t"}, .records = {run + run + run + 'c'}}},
       {{.patterns = {period, period.substr(1) + 't'},
         .records = {period.substr(3) + 'u'},
-        .options = {.alphabet = Alphabet::dna, .strands = Strands::forward}}},
+        .options = {.alphabet = Alphabet::dna, .strand = Strands::forward}}},
       {{.patterns = {run, run, 'A' + run}, .records = {run.substr(1) + "At"}, .ignoring_case = {false, true, false}}}};
   for (auto& [query, rows] : repeats) {
     const std::string unit = query.records[0];

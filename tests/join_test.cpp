@@ -162,16 +162,16 @@ TEST_P(JoinOnGpu, TakesStringsAndAMatrixInItsMemory) {
     const GpuCopy their_offsets(std::as_bytes(offsets));
     const DeviceText resident{their_bytes.data<char>(), bytes.size(), their_offsets.data<std::int64_t>(),
                               offsets.size() - 1};
-    CompareReport report;
-    const CompareOptions options{.resources = {.device = "auto"}, .overrides = {.chunk_size = 30}, .report = &report};
+    CompareSummary summary;
+    const CompareOptions options{.resources = {.device = "auto"}, .overrides = {.chunk_size = 30}, .summary = &summary};
     const std::vector<std::uint32_t> expected = plain_matrix(list, list, options);
     std::vector<std::uint32_t> costs(expected.size());
     const GpuCopy matrix(std::as_bytes(std::span(costs)));
     distance_matrix(resident, list.column(), {matrix.data<std::uint32_t>(), costs.size(), true}, options);
     gpu::Runtime::instance().device(0).read(costs.data(), matrix.data<char>(), costs.size() * sizeof costs[0]);
     EXPECT_EQ(costs, expected);
-    ASSERT_EQ(report.usage.devices.size(), 1);
-    EXPECT_EQ(report.usage.devices.front().name, "cuda:0");
+    ASSERT_EQ(summary.usage.devices.size(), 1);
+    EXPECT_EQ(summary.usage.devices.front().name, "cuda:0");
     EXPECT_NE(refusal_of([&] {
                 std::ignore = distances(resident, resident, {.resources = {.device = "cpu"}});
               }).find("the device is cpu"),
@@ -186,10 +186,10 @@ TEST(Joins, ShareTheirLeftStringsAmongGpus) {
   Random random(6);
   const Letters letters{random, 26};
   const List list = make_list(letters, {letters.text(9)}, 75, Metric::edit);
-  CompareReport report;
-  const JoinOptions options{.compare = {.resources = {.device = "cuda:0,1"}, .report = &report}, .top = 2};
+  CompareSummary summary;
+  const JoinOptions options{.compare = {.resources = {.device = "cuda:0,1"}, .summary = &summary}, .top = 2};
   expect_same(join(list.column(), std::nullopt, options), plain_join(list, nullptr, options));
-  EXPECT_EQ(report.usage.devices.size(), 2);
+  EXPECT_EQ(summary.usage.devices.size(), 2);
   EXPECT_EQ(distance_matrix(list.column(), list.column(), options.compare), plain_matrix(list, list, options.compare));
 }
 
@@ -198,8 +198,8 @@ TEST(Joins, FallBackOnTheCpuUnderAutoWhereverAGpuFails) {
   const warpmatch::Strings strings = Column{"sittingkitten", offsets};
   for (std::size_t calls = 0;; ++calls) {
     const Emulator emulator;
-    CompareReport report;
-    const CompareOptions options{.resources = {.device = "auto"}, .report = &report};
+    CompareSummary summary;
+    const CompareOptions options{.resources = {.device = "auto"}, .summary = &summary};
     compare::Comparison comparison(strings, nullptr, options);
     EXPECT_FALSE(comparison.prefers_gpu({.core_seconds = 0.001}));
     Emulator::fail_after(calls);
@@ -209,7 +209,7 @@ TEST(Joins, FallBackOnTheCpuUnderAutoWhereverAGpuFails) {
                    [&](Comparer& comparer) { comparer.fill_tables(pairs, costs); });
     comparison.finish();
     EXPECT_EQ(costs.front(), 3);
-    EXPECT_EQ(report.usage.devices.at(0).name, Emulator::has_failed() ? "cpu" : "cuda:0");
+    EXPECT_EQ(summary.usage.devices.at(0).name, Emulator::has_failed() ? "cpu" : "cuda:0");
     if (!Emulator::has_failed()) break;
   }
 }

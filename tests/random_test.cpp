@@ -25,7 +25,7 @@ struct Shape {
 std::string_view choose_letters(Random& random, SearchOptions& options) {
   if (random.one_in(2)) {
     options.alphabet = Alphabet::dna;
-    options.strands = random.pick({Strands::both, Strands::both, Strands::forward, Strands::reverse});
+    options.strand = random.pick({Strands::both, Strands::both, Strands::forward, Strands::reverse});
     return random.pick({"ACGT"sv, "ACGTacgtUu"sv, "AT"sv, "ACGTACGTACGTACGTNRYSWKMBDHVn"sv});
   }
   options.ignore_case = random.one_in(2);
@@ -84,7 +84,7 @@ void add_window(Random& random, Query& query) {
 // Some patterns are twins of others, but for case.
 void mix_cases(Random& random, Query& query) {
   query.options.alphabet = random.pick({Alphabet::bytes, Alphabet::utf8});
-  query.options.strands = Strands::both;
+  query.options.strand = Strands::both;
   query.options.ignore_case = false;
   std::string previous;
   for (std::string& pattern : query.patterns) {
@@ -101,7 +101,7 @@ void mix_cases(Random& random, Query& query) {
 // Mutations then cut code points in two. Some sets have more code points than can have a byte each.
 void spell_in_utf8(Random& random, Query& query) {
   query.options.alphabet = Alphabet::utf8;
-  query.options.strands = Strands::both;
+  query.options.strand = Strands::both;
   const bool is_large = random.one_in(2);
   const auto ideograph = [](std::size_t number) {
     return std::string{'\xE4', static_cast<char>(0xB8 + (number / 64)), static_cast<char>(0x80 + (number % 64))};

@@ -126,7 +126,7 @@ TEST(Searcher, RefusesWhatItCannotSearch) {
       {"abc", {.window = {-8, 0}}, "empty in every record"},
       {"abc", {.window = {INT64_MIN}}, "beyond the limit"},
       {std::string(40, 'a'), {.max_errors = 32, .overrides = {.engine = "nfa"}}, "at most 31"},
-      {"abc", {.strands = Strands::reverse}, "only DNA"},
+      {"abc", {.strand = Strands::reverse}, "only DNA"},
       {"abc", {.resources = {.device = "tpu"}}, "no device 'tpu'"},
       {"abc", {.resources = {.device = "cuda:0,"}}, "no device"},
       {"abc", {.resources = {.threads = 5000}}, "above the limit"},

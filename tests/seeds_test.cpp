@@ -54,7 +54,7 @@ class Seeds : public BackendTest {
     return {.max_errors = errors,
             .metric = metric,
             .alphabet = alphabet,
-            .strands = Strands::forward,
+            .strand = Strands::forward,
             .report = Report::ends};
   }
 };

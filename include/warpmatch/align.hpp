@@ -37,7 +37,7 @@ struct ScoreMatrix {
 
 struct AlignOptions {
   AlignMode mode = AlignMode::local;
-  Molecule molecule = Molecule::automatic;
+  Molecule alphabet = Molecule::automatic;
   /// Unset: BLOSUM62 for protein, unless `match` or `mismatch` is given.
   std::optional<ScoreMatrix> matrix{};
   /// In place of a matrix, the scores of equal and of unequal letters. Unset: 2 and -3.
@@ -58,7 +58,7 @@ struct AlignOptions {
   /// Hears, on the caller's thread, of sequences that may not be scored as was meant.
   std::function<void(const std::string&)> warn{};
   /// Filled in if it is given.
-  CompareReport* report = nullptr;
+  CompareSummary* summary = nullptr;
 };
 
 struct Alignment {

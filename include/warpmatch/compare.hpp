@@ -21,7 +21,7 @@ namespace warpmatch {
 using Strings = std::variant<Column, Scattered, DeviceText>;
 
 /// What a comparison did.
-struct CompareReport {
+struct CompareSummary {
   std::string explanation;  ///< What was chosen and why, for people to read.
   Usage usage;
 };
@@ -41,7 +41,7 @@ struct CompareOptions {
   /// Hears, on the caller's thread, how many left strings are done. It may throw to cancel.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
   /// Filled in if it is given.
-  CompareReport* report = nullptr;
+  CompareSummary* summary = nullptr;
 };
 
 [[nodiscard]] std::uint32_t distance(std::string_view left, std::string_view right, const CompareOptions& options = {});

@@ -66,7 +66,7 @@ struct SearchOptions {
   Alphabet alphabet = Alphabet::bytes;
   bool ignore_case = false;
   /// Only `Alphabet::dna` has a reverse strand.
-  Strands strands = Strands::both;
+  Strands strand = Strands::both;
   Report report = Report::sites;
   /// For `Alphabet::dna`: IUPAC letters that must follow each pattern at once and without error, such as `NGG`.
   /// Each place where they do gives at most one hit for a pattern, which includes them.

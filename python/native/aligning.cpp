@@ -17,7 +17,7 @@ AlignOptions align_options(const nb::dict& keywords) {
   const auto score = [&](const char* keyword) { return optional_argument<int>(keywords[keyword], keyword, INT_MIN); };
   AlignOptions options{
       .mode = enum_argument<AlignMode>(keywords["mode"], "mode", kModes),
-      .molecule = enum_argument<Molecule>(keywords["alphabet"], "alphabet", kMolecules),
+      .alphabet = enum_argument<Molecule>(keywords["alphabet"], "alphabet", kMolecules),
       .match = score("match"),
       .mismatch = score("mismatch"),
       .gap_open = score("gap_open"),

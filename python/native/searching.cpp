@@ -21,7 +21,7 @@ SearchOptions search_options(const nb::dict& given) {
                         .metric = enum_argument<Metric>(given["metric"], "metric", std::span(kMetricNames).first(2)),
                         .alphabet = enum_argument<Alphabet>(given["alphabet"], "alphabet", kAlphabetNames),
                         .ignore_case = nb::cast<bool>(given["ignore_case"]),
-                        .strands = enum_argument<Strands>(given["strand"], "strand", kStrands),
+                        .strand = enum_argument<Strands>(given["strand"], "strand", kStrands),
                         .report = enum_argument<Report>(given["report"], "report", kReports),
                         .pam = std::string(given["pam"].is_none() ? "" : string_argument(given["pam"], "pam")),
                         .window = {bound(0), bound(1)},

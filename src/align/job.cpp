@@ -32,7 +32,7 @@ std::vector<Segment> segments_of(const Column& column) {
 }
 
 bool chooses_dna(const AlignOptions& options, std::string_view queries) {
-  if (options.molecule != Molecule::automatic) return options.molecule == Molecule::dna;
+  if (options.alphabet != Molecule::automatic) return options.alphabet == Molecule::dna;
   return !(options.matrix && is_of_amino_acids(*options.matrix)) && io::looks_like_dna(queries);
 }
 
@@ -65,7 +65,7 @@ std::span<const Segment> without_empty(std::span<const Segment> sorted) {
 }
 
 Job::Job(const Strings& given_queries, const AlignOptions& given)
-    : Crew(given.resources, given.report),
+    : Crew(given.resources, given.summary),
       options(given),
       queries_(on_host(given_queries, fetched_)),
       query_letters{letters_of(queries_), next_serial()},
@@ -90,7 +90,7 @@ void Job::inspect_targets(std::string_view letters) {
   constexpr std::size_t kLeastToTell = 30;
   if (!options.warn) return;
   has_stray_targets_ = warn_of_strays(letters.substr(0, kMiB), "targets");
-  if (options.molecule != Molecule::automatic || query_letters.bytes.empty() || letters.size() < kLeastToTell) return;
+  if (options.alphabet != Molecule::automatic || query_letters.bytes.empty() || letters.size() < kLeastToTell) return;
   if (io::looks_like_dna(letters) == is_dna) return;
   options.warn(formatted("all is scored as {}, but the targets look like {}; give --alphabet dna or --alphabet protein",
                          is_dna ? "DNA" : "protein", is_dna ? "protein" : "DNA"));

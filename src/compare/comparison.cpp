@@ -27,7 +27,7 @@ void check_hamming(const Segment& left, const Segment& right) {
 }
 
 Comparison::Comparison(const Strings& left, const Strings* right, const CompareOptions& given, MatrixMemory matrix)
-    : Crew(given.resources, given.report), options(given), engine(checked_engine(given)), is_self_(right == nullptr) {
+    : Crew(given.resources, given.summary), options(given), engine(checked_engine(given)), is_self_(right == nullptr) {
   if (matrix.is_on_gpu && matrix.size > 0) stay_on_holder(matrix.costs, matrix.size * sizeof(u32));
   std::array<Fetched, 2> fetched;
   coded_ = code_lists({on_host(left, fetched[0]), is_self_ ? Column{} : on_host(*right, fetched[1])}, options, threads);

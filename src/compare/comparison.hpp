@@ -21,7 +21,7 @@ class Comparison : public Crew {
   [[nodiscard]] std::span<const Segment> right() const { return coded_.lists[is_self_ ? 0 : 1]; }
   [[nodiscard]] u32 limit() const { return std::min(options.max_errors.value_or(kNoLimit), kNoLimit); }
 
-  // `work` may be called twice. `symbols` is for the report.
+  // `work` may be called twice. `symbols` is for the summary.
   void run(bool on_gpu, u64 symbols, const std::function<void(Comparer&)>& work, unsigned slot = 0);
   void copy_to_gpu(void* target, std::span<const u32> costs) const;
   void report_progress(u64 done) const;

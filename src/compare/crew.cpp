@@ -15,8 +15,8 @@
 
 namespace warpmatch::compare {
 
-Crew::Crew(const Resources& resources, CompareReport* report)
-    : threads(threads_for(resources.threads)), budget(resources.max_memory), report_(report), choice_(resources) {
+Crew::Crew(const Resources& resources, CompareSummary* summary)
+    : threads(threads_for(resources.threads)), budget(resources.max_memory), summary_(summary), choice_(resources) {
   check_threads(resources.threads);
   if (choice_.is_automatic) decision_ = gpu::kNoneStarted;
 }
@@ -129,7 +129,7 @@ void Crew::run_on(bool on_gpu, u64 bytes, const std::function<void(gpu::Device*)
   }
   if (!explains()) return;
   const std::string name = gpu != nullptr ? formatted("cuda:{}", gpu->ordinal()) : "cpu";
-  const std::lock_guard lock(report_mutex_);
+  const std::lock_guard lock(summary_mutex_);
   Usage::Device& device = usage_[name];
   device.name = name;
   device.bytes += bytes;
@@ -140,16 +140,16 @@ void Crew::run_on(bool on_gpu, u64 bytes, const std::function<void(gpu::Device*)
 
 void Crew::explain(const std::string& line) {
   constexpr std::size_t kMostLines = 30;
-  const std::lock_guard lock(report_mutex_);
+  const std::lock_guard lock(summary_mutex_);
   if (lines_.size() < kMostLines && std::ranges::count(lines_, line) == 0) lines_.push_back(line);
 }
 
 void Crew::finish() const {
   if (!explains()) return;
-  CompareReport& report = *report_ = {};
-  for (const std::string& line : lines_) report.explanation.append(line) += '\n';
-  for (const auto& [name, device] : usage_) report.usage.devices.push_back(device);
-  report.usage.gpu_decision = decision_;
+  CompareSummary& summary = *summary_ = {};
+  for (const std::string& line : lines_) summary.explanation.append(line) += '\n';
+  for (const auto& [name, device] : usage_) summary.usage.devices.push_back(device);
+  summary.usage.gpu_decision = decision_;
 }
 
 }  // namespace warpmatch::compare

@@ -1,5 +1,5 @@
-// One call's devices, and its report. Under `auto` a GPU is started once the estimates say that it saves more than that
-// costs, and work that it fails at is done again on the CPU.
+// One call's devices, and its summary. Under `auto` a GPU is started once the estimates say that it saves more than
+// that costs, and work that it fails at is done again on the CPU.
 #pragma once
 
 #include <atomic>
@@ -30,7 +30,7 @@ struct Fetched {
 // Once it has begun, many threads may use it.
 class Crew {
  public:
-  Crew(const Resources& resources, CompareReport* report);
+  Crew(const Resources& resources, CompareSummary* summary);
 
   // Before it begins. Memory on a GPU makes that GPU do all the work.
   Column on_host(const Strings& strings, Fetched& fetched);
@@ -50,13 +50,13 @@ class Crew {
   // How many devices can take work at once. A GPU that starts later does not add to it.
   [[nodiscard]] unsigned slots(bool on_gpu) const { return on_gpu ? std::max(usable_gpus_.load(), 1U) : 1; }
   [[nodiscard]] gpu::Device& first_gpu() const { return *gpus_.front(); }
-  // `work` gets null for the CPU, and may be called twice. `bytes` is for the report.
+  // `work` gets null for the CPU, and may be called twice. `bytes` is for the summary.
   void run_on(bool on_gpu, u64 bytes, const std::function<void(gpu::Device*)>& work, unsigned slot);
 
-  [[nodiscard]] bool explains() const { return report_ != nullptr; }
+  [[nodiscard]] bool explains() const { return summary_ != nullptr; }
   // A line is said once, and only the first few are.
   void explain(const std::string& line);
-  // Fills in the report.
+  // Fills in the summary.
   void finish() const;
 
   const unsigned threads;
@@ -67,7 +67,7 @@ class Crew {
   void start(int ordinal);
   void give_up(std::string_view why);
 
-  CompareReport* const report_;
+  CompareSummary* const summary_;
   gpu::DeviceChoice choice_;
   bool is_resident_ = false;
 
@@ -78,7 +78,7 @@ class Crew {
   double saved_ = 0;
   std::string decision_;
 
-  std::mutex report_mutex_;
+  std::mutex summary_mutex_;
   std::map<std::string, Usage::Device> usage_;
   std::map<std::string, double> counted_until_;
   std::vector<std::string> lines_;

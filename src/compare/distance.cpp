@@ -53,7 +53,7 @@ void for_each_batch(Comparison& comparison, const std::function<void(std::span<P
 bool is_plain(std::string_view left, std::string_view right, const CompareOptions& options) {
   return options.metric != Metric::hamming && options.alphabet != Alphabet::dna &&
          (!options.ignore_case || options.alphabet == Alphabet::utf8) && !options.progress &&
-         options.report == nullptr && std::max(left.size(), right.size()) <= tuning::kShortPair &&
+         options.summary == nullptr && std::max(left.size(), right.size()) <= tuning::kShortPair &&
          checked_engine(options) == Engine::automatic && gpu::DeviceChoice(options.resources).ordinals.empty();
 }
 

@@ -9,8 +9,8 @@ namespace {
 std::string_view name_of(const SearchOptions& options) {
   if (options.alphabet == Alphabet::bytes) return options.ignore_case ? "bytes, ignoring case" : "bytes";
   if (options.alphabet == Alphabet::utf8) return options.ignore_case ? "utf8, ignoring case" : "utf8";
-  if (options.strands == Strands::both) return "dna, both strands (each strand counts as a pattern below)";
-  return options.strands == Strands::forward ? "dna, forward strand" : "dna, reverse strand";
+  if (options.strand == Strands::both) return "dna, both strands (each strand counts as a pattern below)";
+  return options.strand == Strands::forward ? "dna, forward strand" : "dna, reverse strand";
 }
 
 std::string describe_hits(const Plan& plan) {

@@ -82,8 +82,8 @@ bool any_with_letters(const PatternList& patterns, bool ignores_case) {
 }  // namespace
 
 Variants::Variants(const PatternList& patterns, const SearchOptions& options, ShortPatterns short_patterns)
-    : is_dna_(options.alphabet == Alphabet::dna), has_two_strands_(is_dna_ && options.strands == Strands::both) {
-  if (!is_dna_ && options.strands == Strands::reverse) {
+    : is_dna_(options.alphabet == Alphabet::dna), has_two_strands_(is_dna_ && options.strand == Strands::both) {
+  if (!is_dna_ && options.strand == Strands::reverse) {
     fail(ErrorKind::request, "only DNA has a reverse strand; give --alphabet dna");
   }
   check_pam(options);
@@ -100,7 +100,7 @@ Variants::Variants(const PatternList& patterns, const SearchOptions& options, Sh
   for (std::size_t symbol = 0; symbol < rarities_.size(); ++symbol) {
     rarities_[symbol] = tests_[symbol].mask != 0 ? rarity_of(frequencies_[symbol]) : kAmbiguousRarity;
   }
-  if (is_dna_) first_strand_ = options.strands == Strands::reverse ? Strand::reverse : Strand::forward;
+  if (is_dna_) first_strand_ = options.strand == Strands::reverse ? Strand::reverse : Strand::forward;
   const std::size_t strands = has_two_strands_ ? 2 : 1;
   symbols_.reserve((strands * total) + kSpellingPadding);
   offsets_.reserve((strands * patterns.size()) + 1);

@@ -157,7 +157,7 @@ void check_alignments(Bytes bytes, const Backend& backend) {
   using enum AlignMode;
   const auto [open, extend] = bytes.pick<std::pair<int, int>>({{11, 1}, {5, 2}, {0, 0}, {0, 7}, {7, 0}});
   const AlignOptions options{.mode = bytes.pick({local, global, semi_global}),
-                             .molecule = Molecule::dna,
+                             .alphabet = Molecule::dna,
                              .match = bytes.pick({2, 0, 1, 100, 32767}),
                              .mismatch = bytes.pick({-3, 0, -1, -200, -32767}),
                              .gap_open = open,

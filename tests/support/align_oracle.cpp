@@ -21,7 +21,7 @@ class PlainScoring {
 
   [[nodiscard]] char letter(char byte) const {
     const auto upper = static_cast<char>(std::toupper(static_cast<unsigned char>(byte)));
-    return upper == 'U' && options_.molecule == Molecule::dna ? 'T' : upper;
+    return upper == 'U' && options_.alphabet == Molecule::dna ? 'T' : upper;
   }
   [[nodiscard]] int of(unsigned char query, unsigned char target) const { return scores_[(query * 256U) + target]; }
 
@@ -33,7 +33,7 @@ class PlainScoring {
     if (!options_.matrix) return (letter(query) == letter(target) ? options_.match : options_.mismatch).value_or(0);
     const auto& [letters, scores] = *options_.matrix;
     const auto place = [&](char byte) {
-      const std::string tried = letter(byte) + std::string(options_.molecule == Molecule::dna ? "XN" : "X");
+      const std::string tried = letter(byte) + std::string(options_.alphabet == Molecule::dna ? "XN" : "X");
       const std::size_t known = tried.find_first_of(letters);
       return known == std::string::npos ? known : letters.find(tried[known]);
     };

@@ -25,7 +25,7 @@ class Sequences {
   std::vector<std::int64_t> offsets_{7};
 };
 
-// These need options that give the molecule, the scores and both costs of a gap.
+// These need options that give the alphabet, the scores and both costs of a gap.
 
 std::vector<std::int64_t> plain_scores(const Sequences& queries, const Sequences& targets, const AlignOptions& options);
 // What is wrong with the hits, given the right scores; or nothing. Each CIGAR is scored again.

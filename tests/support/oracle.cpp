@@ -183,8 +183,8 @@ std::size_t place_of(std::int64_t bound, const std::string& record) {
 
 std::vector<Strand> strands_of(const SearchOptions& options) {
   if (options.alphabet != Alphabet::dna) return {Strand::none};
-  if (options.strands == Strands::both) return {Strand::forward, Strand::reverse};
-  return {options.strands == Strands::forward ? Strand::forward : Strand::reverse};
+  if (options.strand == Strands::both) return {Strand::forward, Strand::reverse};
+  return {options.strand == Strands::forward ? Strand::forward : Strand::reverse};
 }
 
 std::vector<Row> rows_in(const std::string& record, const Query& query) {
