@@ -8,7 +8,7 @@ namespace warpmatch::tuning {
 
 // Cells a second, on a core with AVX-512 and on an H100 [proteins, long-alignment].
 constexpr double kCoreLaneRate = 20e9;
-constexpr double kCoreStripRate = 3e9;
+constexpr double kCoreStripRate = 4e9;
 constexpr double kGpuLaneRate = 5e12;
 constexpr double kGpuStripRate = 0.7e12;
 constexpr double kGpuStripStepSeconds = 1e-7;  // For a column of one strip.
