@@ -1,6 +1,7 @@
 // The warpmatch command: picks a subcommand, and turns exceptions into messages.
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <new>
 #include <span>
 
@@ -74,6 +75,8 @@ void run(std::span<char*> arguments, std::string& help) {
 
 int main(int argc, char** argv) {
   using namespace warpmatch::cli;  // NOLINT(google-build-using-namespace)
+  // Each of CUDA's 8 queues takes about 10 ms to open and close. The library leaves a caller's environment alone.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);  // NOLINT(concurrency-mt-unsafe): there is one thread yet.
   std::string help = "warpmatch";
   try {
     run(std::span(argv, static_cast<std::size_t>(argc)).subspan(argc > 0 ? 1 : 0), help);
