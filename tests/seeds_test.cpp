@@ -3,6 +3,8 @@
 #include <set>
 
 #include "base/formatted.hpp"
+#include "gpu/seed_triples.hpp"
+#include "plan/plan.hpp"
 #include "support/backend.hpp"
 #include "support/compare.hpp"
 #include "support/random.hpp"
@@ -141,6 +143,25 @@ TEST_P(Seeds, FindMatchesCutOffByTheTextsEdges) {
   for (std::size_t cut = 0; cut <= 3; ++cut) {
     for (const std::string& text : {pattern.substr(cut), pattern.substr(0, pattern.size() - cut)})
       expect_oracles_hits({{pattern}, {text}, all_ends(3, Metric::edit)});
+  }
+}
+
+// So many that a GPU looks three positions up at once. Most plants have k errors, so a single key must find them.
+TEST_P(Seeds, FindManyGuidesAtEveryOffset) {
+  Random random(1);
+  for (const auto& [count, length] : {std::pair{200, 20U}, {600, 23U}, {1800, 24U}}) {
+    Query query{{}, {""}, all_ends(3, Metric::edit)};
+    query.options.resources = {.device = device(), .threads = 3};
+    query.options.overrides.engine = "seed:1";
+    for (int made = 0; made < count; ++made) query.patterns.push_back(random.text(length));
+    while (query.records[0].size() < 4000)
+      query.records[0] += random.mutate(query.patterns[random.below(query.patterns.size())], 3, true);
+    const PatternList patterns(query.patterns);
+    const Plan plan(patterns, query.options);
+    const auto& table = std::get<SeedTable>(*plan.gpu_groups.at(0));
+    ASSERT_EQ(table.choice.shape.key_length, length / 2);
+    ASSERT_TRUE(gpu::SeedTriples::suit(table));
+    EXPECT_EQ(to_strings(rows_of(Searcher(patterns, query.options), query.records[0])), to_strings(oracle(query)));
   }
 }
 

@@ -24,7 +24,7 @@ struct KeyFilterView {
   const u32* words;
   u64 mask;
   u64 far_mask;  // For the second eight bytes.
-  u32 shift;     // Turns a hash into the index of a word.
+  u32 shift;     // Turns a hash into the index of a word, on a CPU.
 };
 
 // Cheaper than `fold`, and joins a few more bytes. Dropping the bit from every byte would confuse spaces with NULs.
@@ -45,6 +45,21 @@ WM_INLINE u64 key_at(const KeyFilterView& filter, const u8* bytes, Folding foldi
 
 WM_INLINE u32 hash_key(u64 key) { return static_cast<u32>((key * kKeyFactor) >> 32); }
 
+WM_INLINE u32 upper_product(u32 left, u32 right) {
+#ifdef __CUDACC__
+  return __umulhi(left, right);
+#else
+  return static_cast<u32>((u64{left} * right) >> 32);
+#endif
+}
+
+// hash_key, if `high_factor` is the lower half of kKeyFactor. Shifted up by whole bytes, it drops as many from the end
+// of the key, which saves a GPU the mask.
+WM_INLINE u32 hash_halves(u32 low, u32 high, u32 high_factor) {
+  return upper_product(low, static_cast<u32>(kKeyFactor)) + (low * static_cast<u32>(kKeyFactor >> 32)) +
+         (high * high_factor);
+}
+
 WM_INLINE u32 rotate_right(u32 word, u32 by) {
 #ifdef __CUDACC__
   return __funnelshift_r(word, word, by);
@@ -58,11 +73,17 @@ WM_INLINE u32 filter_bits(u32 hash, u32 phase) {
   return (1U << ((hash + phase) % 32)) | (1U << (((hash >> kSecondBitShift) + phase) % 32));
 }
 
+// The word of a hash, among any number of them. Among a power of two, a shift finds the same.
+WM_INLINE u32 word_of(u32 hash, u32 words) { return upper_product(hash, words); }
+
 // Each of the lowest `stride` bits says whether the key may be there in that phase.
+WM_INLINE u32 phases_in(u32 word, u32 hash) {
+  return rotate_right(word, hash) & rotate_right(word, hash >> kSecondBitShift);
+}
+
 WM_INLINE u32 phases_of(const KeyFilterView& filter, u64 key) {
   const u32 hash = hash_key(key);
-  const u32 word = filter.words[hash >> filter.shift];
-  return rotate_right(word, hash) & rotate_right(word, hash >> kSecondBitShift);
+  return phases_in(filter.words[hash >> filter.shift], hash);
 }
 
 }  // namespace warpmatch

@@ -5,11 +5,13 @@
 #include <cstddef>
 #include <tuple>
 
+#include "gpu/seed_triples.hpp"
 #include "plan/tuning.hpp"
 
 namespace warpmatch::gpu {
 
-Program::Program(const Plan& plan, Device& device) : device_(device), packing_(Packing::of(plan.variants)) {
+Program::Program(const Plan& plan, Device& device)
+    : device_(device), threads_(threads_for(plan.options.resources.threads)), packing_(Packing::of(plan.variants)) {
   if (plan.gpu_groups.empty()) return;
   const Current current(device.context());
   Stream stream(device.context());
@@ -111,8 +113,14 @@ Program::Launcher Program::prepare(const NfaTable& table, Kernels kernels, Strea
 Program::Launcher Program::prepare(const SeedTable& table, Kernels kernels, Stream& stream) {
   SeedJob common{};
   common.table = table.view();
-  common.table.present = upload(table.index.present(), stream);
-  common.table.ranks = upload(table.index.ranks(), stream);
+  if (SeedTriples::suit(table)) {
+    const SeedTriples triples(table, threads_);
+    common.triples = upload<u64>(triples.cells, stream);
+    common.ranked = upload<u64>(triples.ranked, stream);
+  } else {
+    common.table.present = upload(table.index.present(), stream);
+    common.table.ranks = upload(table.index.ranks(), stream);
+  }
   common.table.buckets = upload(table.index.buckets(), stream);
   common.table.entries = upload<u32>(table.index.entries(), stream);
   common.table.rows = upload<SeedRows>(table.rows, stream);

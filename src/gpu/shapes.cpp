@@ -23,7 +23,7 @@ unsigned filter_threads(const Properties& properties) {
 KernelSpec spec_for(const SetTable& table, const Properties& properties) {
   const auto [shape, is_shared] = filter_shape(table, properties);
   const Folding folding = table.variants.folding();
-  const u32 key_bytes = folding == Folding::bases ? kMaxFoldedKeyLength : shape.length > 4 ? kMaxKeyLength : 4;
+  const u32 key_bytes = folding == Folding::bases ? kMaxFoldedKeyLength : shape.is_lifted ? kMaxKeyLength : 4;
   return {"literal_set", "LiteralSetJob",
           formatted("{}, {}, {}, {}", key_bytes, shape.stride, static_cast<int>(folding), is_shared),
           filter_threads(properties)};
@@ -85,12 +85,17 @@ std::size_t queue_words(unsigned threads) {
 
 FilterShape filter_shape(const SetTable& table, const Properties& properties) {
   const std::size_t members = table.members.size();
-  const std::size_t shared_words =
-      std::bit_floor((properties.shared_bytes_per_block / sizeof(u32)) - queue_words(filter_threads(properties)));
-  const bool is_shared = members <= shared_words * tuning::kMostKeysPerSharedWord;
-  return {
-      choose_key_shape(table.variants, members, table.shortest, is_shared ? shared_words : tuning::kMostFilterWords),
-      is_shared};
+  const std::size_t room = (properties.shared_bytes_per_block / sizeof(u32)) - queue_words(filter_threads(properties));
+  const std::size_t whole_power = std::bit_floor(room);
+  const bool is_shared = members <= whole_power * tuning::kMostKeysPerSharedWord;
+  KeyShape keys =
+      choose_key_shape(table.variants, members, table.shortest, is_shared ? whole_power : tuning::kMostFilterWords);
+  if (is_shared && keys.words == whole_power) {
+    constexpr std::size_t kLeft = tuning::kSharedBytesLeftToCache / sizeof(u32);
+    keys.words = (std::max(room, whole_power + kLeft) - kLeft) / 4 * 4;  // It is copied four words at a time.
+  }
+  keys.is_lifted = !table.variants.is_dna() && keys.length > 4;
+  return {keys, is_shared};
 }
 
 u32 variants_per_thread(const MyersTable& table) {

@@ -29,18 +29,21 @@ KeyFilter::KeyFilter(const Variants& variants, std::span<const u32> members, Key
       shift(32 - static_cast<u32>(std::countr_zero(shape.words))) {
   workshop.require(shape.words * sizeof(u32));
   words.assign(shape.words, 0);
+  const u32 high_factor = shape.high_factor();
   const auto hash_at = [&, filter = view(), spellings = variants.spellings()](std::size_t member, u32 offset) {
-    return hash_key(key_at(filter, &spellings[variants.offsets()[members[member]] + offset], variants.folding()));
+    const u64 key = key_at(filter, &spellings[variants.offsets()[members[member]] + offset], variants.folding());
+    return hash_halves(static_cast<u32>(key), static_cast<u32>(key >> 32), high_factor);
   };
+  const auto count = static_cast<u32>(shape.words);
   workshop.in_slices(members.size(), [&](std::size_t /*slice*/, std::size_t first, std::size_t last) {
     constexpr std::size_t kAhead = 16;
     for (std::size_t member = first; member < last; ++member) {
       for (u32 offset = 0; offset < shape.stride; ++offset) {
-        __builtin_prefetch(&words[hash_at(std::min(member + kAhead, last - 1), offset) >> shift]);
+        __builtin_prefetch(&words[word_of(hash_at(std::min(member + kAhead, last - 1), offset), count)]);
         const u32 hash = hash_at(member, offset);
         const u32 bits = filter_bits(hash, shape.stride - 1 - offset);
         // Most keys of a large set are repeats, and need not take the line from other cores.
-        const std::atomic_ref word(words[hash >> shift]);
+        const std::atomic_ref word(words[word_of(hash, count)]);
         if ((bits & ~word.load(std::memory_order_relaxed)) != 0) word.fetch_or(bits, std::memory_order_relaxed);
       }
     }

@@ -30,6 +30,7 @@ constexpr double kMostSampledPassRate = 0.01;  // Of keys that sampling has shor
 constexpr std::size_t kLeastFilterWords = 4 * kKiB;
 constexpr std::size_t kMostFilterWords = 4 * kMiB;  // Stays in a GPU's L2 cache, or a CPU's last.
 constexpr std::size_t kMostKeysPerSharedWord = 16;  // A GPU's filter for more lies in global memory [blocklist].
+constexpr std::size_t kSharedBytesLeftToCache = 32 * kKiB;  // For the trie [word-sets].
 constexpr std::size_t kLeastTrieRoots = 64;
 constexpr unsigned kAmpleTrieRoots = 256 * kKiB;  // Beyond it, four patterns share a root.
 constexpr unsigned kTrieRootsPerPart = 2 * kKiB;
@@ -66,6 +67,9 @@ constexpr std::size_t kSeedEntriesPerThread = 32 * kKiB;
 constexpr unsigned kSeedSlab = 16 * kKiB;  // A CPU decides for this many ends at a time whether seeds lose.
 constexpr std::size_t kMostSuspectsPerSlab = kMiB;
 constexpr double kCandidatesPerSuspect = 40;  // In cost.
+constexpr unsigned kShortestTripledKey = 10;  // Shorter keys' bits stay in a GPU's L1 cache,
+constexpr unsigned kLongestTripledKey = 12;   // and longer ones' triples would crowd its L2.
+constexpr std::size_t kTripledEntriesPerThread = 128 * kKiB;
 
 // The NFA on a CPU [one-pattern].
 constexpr unsigned kNfaStretch = 3 * kKiB;
@@ -123,6 +127,8 @@ constexpr std::size_t kGpuChunk = 2 * kMiB;            // Nearly fills the bus; 
 constexpr std::size_t kResidentChunk = 256 * kMiB;     // Lets resolving overlap scanning [guide].
 constexpr std::size_t kResidentCountChunk = 2 * kGiB;  // A plain count has nothing to overlap [word].
 constexpr std::size_t kLeastResidentChunk = 16 * kMiB;
+// Bytes x patterns with errors. Hits grow with both, and the last chunk's are resolved alone [guides].
+constexpr std::size_t kResidentChunkWork = 32 * kGiB;
 constexpr std::size_t kResidentBytesInFlight = kGiB;  // Sets the number of threads.
 
 // Buffers.

@@ -16,6 +16,11 @@ std::size_t chunk_size(const Plan& plan, double speed, std::size_t most, std::si
   return std::max({size, least, tuning::kChunkPerLead * std::max(plan.margins().lead, plan.margins().trail)});
 }
 
+std::size_t most_resident(const Plan& plan) {
+  if (plan.options.max_errors == 0) return tuning::kResidentChunk;
+  return std::min(tuning::kResidentChunk, tuning::kResidentChunkWork / std::max<std::size_t>(plan.variants.count(), 1));
+}
+
 // Halves a size that the user has not chosen. False if it cannot.
 bool shrink(std::size_t& size, std::size_t least, std::size_t forced = 0) {
   if (forced != 0 || size / 2 < least) return false;
@@ -28,8 +33,7 @@ bool shrink(std::size_t& size, std::size_t least, std::size_t forced = 0) {
 Sizes::Sizes(const Plan& plan)
     : cpu_chunk(chunk_size(plan, 1, tuning::kCpuChunk)),
       gpu_chunk(chunk_size(plan, tuning::kGpuWorkFactor, tuning::kGpuChunk)),
-      resident_chunk(
-          chunk_size(plan, tuning::kResidentWorkFactor, tuning::kResidentChunk, tuning::kLeastResidentChunk)),
+      resident_chunk(chunk_size(plan, tuning::kResidentWorkFactor, most_resident(plan), tuning::kLeastResidentChunk)),
       resident_count_chunk(chunk_size(plan, tuning::kGpuWorkFactor, tuning::kResidentCountChunk)),
       hit_buffer(plan.options.overrides.hit_buffer != 0
                      ? std::min(plan.options.overrides.hit_buffer, kMaxEnds)

@@ -51,6 +51,8 @@ struct LiteralSetJob {
   u32 first_start;  // Patterns start in [first_start, last_start).
   u32 last_start;
   KeyFilterView filter;
+  u32 filter_words;
+  u32 high_factor;  // For keys of 5 to 8 bytes.
   TrieView trie;
   int rounds_in_advance;
   int rounds_per_tile;
@@ -99,6 +101,9 @@ struct SeedState {
   u32 has_lost;  // So the scan takes over.
 };
 
+// In a cell of gpu/seed_triples.hpp, for the two outer symbols of the key at `place`.
+WM_INLINE u32 triple_bit(u32 place, u32 low, u32 high) { return (16 * place) + low + (4 * high); }
+
 struct SeedJob {
   static constexpr u32 kTileWords = kWarpSize - 2;  // The outer lanes only lend their text.
   static constexpr u32 kQueue = 2 * kWarpSize;
@@ -106,6 +111,8 @@ struct SeedJob {
   static constexpr u32 kSharedWords = (2 * kWarpSize) + (2 * kQueue) + (kTileWords * kPlaneBits / 2);
   Scan scan;
   SeedView table;
+  const u64* triples;  // Of gpu/seed_triples.hpp, or both null.
+  const u64* ranked;
   MyersView myers;
   int first_key;
   int last_key;

@@ -50,8 +50,7 @@ class SeedTile {
       u32 begin = 0;
       u32 end = 0;
       if (has_key) {
-        const u32 before = __ldg(table_.present + (slot / 32)) & ((1U << (slot % 32)) - 1);
-        const u32 rank = __ldg(table_.ranks + (slot / 32)) + static_cast<u32>(__popc(before));
+        const u32 rank = rank_of(slot);
         begin = __ldg(table_.buckets + rank);
         end = __ldg(table_.buckets + rank + 1);
       }
@@ -62,6 +61,17 @@ class SeedTile {
   }
 
  private:
+  [[nodiscard]] WM_INLINE bool has_triples() const {
+    return kPlanes == kBasePlanes && kStride == 1 && job_.triples != nullptr;
+  }
+
+  [[nodiscard]] WM_INLINE u32 rank_of(u32 slot) const {
+    const u32 word = slot / 32;
+    const u64 both = has_triples() ? __ldg(job_.ranked + word)
+                                   : __ldg(table_.present + word) | (u64{__ldg(table_.ranks + word)} << 32);
+    return static_cast<u32>(both >> 32) + static_cast<u32>(__popc(static_cast<u32>(both) & ((1U << (slot % 32)) - 1)));
+  }
+
   [[nodiscard]] WM_INLINE u32 slot_for(const u32 (&low)[kPlanes], const u32 (&high)[kPlanes], u32 shift) const {
     u32 key = 0;
 #pragma unroll
@@ -92,11 +102,32 @@ class SeedTile {
     fetch_planes(lane_index() + 1, next);
     const int position = origin_ + static_cast<int>(lane_index() * kPlaneBits);
     if (lane_index() == 0 || lane_index() > SeedJob::kTileWords || position >= job_.last_key) return 0;
+    if (has_triples()) return look_up_triples(next);
     u32 passed = 0;
 #pragma unroll
     for (u32 bit = 0; bit < kPlaneBits; bit += kStride) {
       const u32 slot = slot_for(planes_, next, bit);
       passed = __funnelshift_r(passed, (__ldg(table_.present + (slot / 32)) >> (slot % 32)) & 1, kStride);
+    }
+    return passed;
+  }
+
+  // Requests to the L2 cache bound this kernel, and this makes a third as many.
+  [[nodiscard]] WM_INLINE u32 look_up_triples(const u32 (&next)[kPlanes]) const {
+    const u32 length = table_.key_length - 2;
+    const auto middle_of = [&](u32 plane) { return (plane >> 2) & ((1U << length) - 1); };
+    const auto outer_of = [&](u32 plane, u32 place) { return (((plane & 3) | ((plane >> length) & 12)) >> place) & 3; };
+    u32 passed = 0;
+#pragma unroll
+    for (u32 bit = 0; bit < kPlaneBits; bit += 3) {
+      const u32 low = __funnelshift_r(planes_[0], next[0], bit);
+      const u32 high = __funnelshift_r(planes_[1], next[1], bit);
+      const u64 cell = __ldg(job_.triples + (middle_of(low) + (middle_of(high) << length)));
+#pragma unroll
+      for (u32 place = 0; place < 3 && bit + place < kPlaneBits; ++place) {
+        const u32 index = triple_bit(place, outer_of(low, place), outer_of(high, place));
+        passed = __funnelshift_r(passed, static_cast<u32>(cell >> (place == 2 ? 32 : 0)) >> (index % 32), 1);
+      }
     }
     return passed;
   }
