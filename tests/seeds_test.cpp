@@ -160,7 +160,9 @@ TEST_P(Seeds, FindManyGuidesAtEveryOffset) {
     const Plan plan(patterns, query.options);
     const auto& table = std::get<SeedTable>(*plan.gpu_groups.at(0));
     ASSERT_EQ(table.choice.shape.key_length, length / 2);
-    ASSERT_TRUE(gpu::SeedTriples::suit(table));
+    const Workshop workshop{plan.budget, plan.bytes_claimed(), 1, nullptr};
+    ASSERT_TRUE(gpu::SeedTriples::suit(table, workshop));
+    EXPECT_FALSE(gpu::SeedTriples::suit(table, workshop.after(plan.budget.limit() - workshop.used)));
     EXPECT_EQ(to_strings(rows_of(Searcher(patterns, query.options), query.records[0])), to_strings(oracle(query)));
   }
 }

@@ -45,21 +45,6 @@ WM_INLINE u64 key_at(const KeyFilterView& filter, const u8* bytes, Folding foldi
 
 WM_INLINE u32 hash_key(u64 key) { return static_cast<u32>((key * kKeyFactor) >> 32); }
 
-WM_INLINE u32 upper_product(u32 left, u32 right) {
-#ifdef __CUDACC__
-  return __umulhi(left, right);
-#else
-  return static_cast<u32>((u64{left} * right) >> 32);
-#endif
-}
-
-// hash_key, if `high_factor` is the lower half of kKeyFactor. Shifted up by whole bytes, it drops as many from the end
-// of the key, which saves a GPU the mask.
-WM_INLINE u32 hash_halves(u32 low, u32 high, u32 high_factor) {
-  return upper_product(low, static_cast<u32>(kKeyFactor)) + (low * static_cast<u32>(kKeyFactor >> 32)) +
-         (high * high_factor);
-}
-
 WM_INLINE u32 rotate_right(u32 word, u32 by) {
 #ifdef __CUDACC__
   return __funnelshift_r(word, word, by);
@@ -74,7 +59,13 @@ WM_INLINE u32 filter_bits(u32 hash, u32 phase) {
 }
 
 // The word of a hash, among any number of them. Among a power of two, a shift finds the same.
-WM_INLINE u32 word_of(u32 hash, u32 words) { return upper_product(hash, words); }
+WM_INLINE u32 word_of(u32 hash, u32 words) {
+#ifdef __CUDACC__
+  return __umulhi(hash, words);
+#else
+  return static_cast<u32>((u64{hash} * words) >> 32);
+#endif
+}
 
 // Each of the lowest `stride` bits says whether the key may be there in that phase.
 WM_INLINE u32 phases_in(u32 word, u32 hash) {

@@ -11,7 +11,9 @@
 namespace warpmatch::gpu {
 
 Program::Program(const Plan& plan, Device& device)
-    : device_(device), threads_(threads_for(plan.options.resources.threads)), packing_(Packing::of(plan.variants)) {
+    : device_(device),
+      workshop_{plan.budget, plan.bytes_claimed(), plan.options.resources.threads, nullptr},
+      packing_(Packing::of(plan.variants)) {
   if (plan.gpu_groups.empty()) return;
   const Current current(device.context());
   Stream stream(device.context());
@@ -113,8 +115,9 @@ Program::Launcher Program::prepare(const NfaTable& table, Kernels kernels, Strea
 Program::Launcher Program::prepare(const SeedTable& table, Kernels kernels, Stream& stream) {
   SeedJob common{};
   common.table = table.view();
-  if (SeedTriples::suit(table)) {
-    const SeedTriples triples(table, threads_);
+  if (SeedTriples::suit(table, workshop_)) {
+    const SeedTriples triples(table, workshop_);
+    common.table.present = common.table.ranks = nullptr;
     common.triples = upload<u64>(triples.cells, stream);
     common.ranked = upload<u64>(triples.ranked, stream);
   } else {

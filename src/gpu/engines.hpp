@@ -58,7 +58,7 @@ class Program {
   [[nodiscard]] GatedLauncher prepare_scan(const MyersTable& table, MyersView view, Kernel kernel) const;
 
   Device& device_;
-  unsigned threads_;  // That may build tables.
+  Workshop workshop_;
   std::optional<Packing> packing_;
   std::mutex tables_mutex_;
   std::deque<Memory> tables_;

@@ -33,7 +33,6 @@ Program::Launcher Program::prepare(const SetTable& table, Kernels kernels, Strea
   common.filter = filter.view();
   common.filter.words = upload<u32>(filter.words, stream);
   common.filter_words = static_cast<u32>(shape.words);
-  common.high_factor = shape.high_factor();
   common.trie = table.trie.view();
   common.trie.nodes = upload<TrieNode>(table.trie.nodes, stream);
   common.trie.rows = upload<unsigned short>(table.trie.rows, stream);

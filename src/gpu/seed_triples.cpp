@@ -36,22 +36,25 @@ void fill_row(std::span<const u32> present, u32 length, u32 high_middle, std::sp
 
 }  // namespace
 
-bool SeedTriples::suit(const SeedTable& table) {
+bool SeedTriples::suit(const SeedTable& table, const Workshop& workshop) {
+  constexpr u64 kTimesPresent = 4 + 2;  // The sizes of `cells` and `ranked`.
   const SeedShape& shape = table.choice.shape;
   return shape.planes == kBasePlanes && shape.stride == 1 && shape.key_length >= tuning::kShortestTripledKey &&
          shape.key_length <= tuning::kLongestTripledKey &&
-         table.index.slot_shift() == 32 - (kBasePlanes * shape.key_length);
+         table.index.slot_shift() == 32 - (kBasePlanes * shape.key_length) &&
+         workshop.budget.allows(workshop.used + (kTimesPresent * table.index.present().size_bytes()));
 }
 
-SeedTriples::SeedTriples(const SeedTable& table, unsigned threads) {
+SeedTriples::SeedTriples(const SeedTable& table, const Workshop& workshop) {
   const std::span<const u32> present = table.index.present();
   const u32 length = table.choice.shape.key_length;
   const std::size_t side = std::size_t{1} << (length - kOuterSymbols);
   cells.resize(side * side);
   const std::size_t useful_threads = divide_up(table.index.entries().size(), tuning::kTripledEntriesPerThread);
-  for_each_part(side, static_cast<unsigned>(std::min<std::size_t>(threads, useful_threads)), [&](std::size_t high) {
-    fill_row(present, length, static_cast<u32>(high), std::span(cells).subspan(high * side, side));
-  });
+  for_each_part(side, static_cast<unsigned>(std::min<std::size_t>(threads_for(workshop.threads), useful_threads)),
+                [&](std::size_t high) {
+                  fill_row(present, length, static_cast<u32>(high), std::span(cells).subspan(high * side, side));
+                });
   ranked.resize(present.size());
   for (std::size_t word = 0; word < ranked.size(); ++word)
     ranked[word] = present[word] | (u64{table.index.ranks()[word]} << 32);

@@ -7,14 +7,15 @@
 #include <vector>
 
 #include "plan/seed_table.hpp"
+#include "plan/workshop.hpp"
 
 namespace warpmatch::gpu {
 
 struct SeedTriples {
-  // The keys must be their own slots, and be looked up at every position.
-  static bool suit(const SeedTable& table);
+  // The keys must be their own slots, and be looked up at every position. The budget must have room.
+  static bool suit(const SeedTable& table, const Workshop& workshop);
 
-  SeedTriples(const SeedTable& table, unsigned threads);
+  SeedTriples(const SeedTable& table, const Workshop& workshop);
 
   std::vector<u64> cells;   // Indexed as keys are, first plane lowest.
   std::vector<u64> ranked;  // Each word of `present` with its rank above it, which saves another load.

@@ -23,7 +23,7 @@ unsigned filter_threads(const Properties& properties) {
 KernelSpec spec_for(const SetTable& table, const Properties& properties) {
   const auto [shape, is_shared] = filter_shape(table, properties);
   const Folding folding = table.variants.folding();
-  const u32 key_bytes = folding == Folding::bases ? kMaxFoldedKeyLength : shape.is_lifted ? kMaxKeyLength : 4;
+  const u32 key_bytes = folding == Folding::bases ? kMaxFoldedKeyLength : shape.length > 4 ? kMaxKeyLength : 4;
   return {"literal_set", "LiteralSetJob",
           formatted("{}, {}, {}, {}", key_bytes, shape.stride, static_cast<int>(folding), is_shared),
           filter_threads(properties)};
@@ -91,10 +91,9 @@ FilterShape filter_shape(const SetTable& table, const Properties& properties) {
   KeyShape keys =
       choose_key_shape(table.variants, members, table.shortest, is_shared ? whole_power : tuning::kMostFilterWords);
   if (is_shared && keys.words == whole_power) {
-    constexpr std::size_t kLeft = tuning::kSharedBytesLeftToCache / sizeof(u32);
-    keys.words = (std::max(room, whole_power + kLeft) - kLeft) / 4 * 4;  // It is copied four words at a time.
+    const std::size_t left = properties.shared_bytes_per_block / sizeof(u32) / tuning::kSharedPerCacheByte;
+    keys.words = (std::max(room, whole_power + left) - left) / 4 * 4;  // It is copied four words at a time.
   }
-  keys.is_lifted = !table.variants.is_dna() && keys.length > 4;
   return {keys, is_shared};
 }
 

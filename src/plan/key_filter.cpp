@@ -29,10 +29,8 @@ KeyFilter::KeyFilter(const Variants& variants, std::span<const u32> members, Key
       shift(32 - static_cast<u32>(std::countr_zero(shape.words))) {
   workshop.require(shape.words * sizeof(u32));
   words.assign(shape.words, 0);
-  const u32 high_factor = shape.high_factor();
   const auto hash_at = [&, filter = view(), spellings = variants.spellings()](std::size_t member, u32 offset) {
-    const u64 key = key_at(filter, &spellings[variants.offsets()[members[member]] + offset], variants.folding());
-    return hash_halves(static_cast<u32>(key), static_cast<u32>(key >> 32), high_factor);
+    return hash_key(key_at(filter, &spellings[variants.offsets()[members[member]] + offset], variants.folding()));
   };
   const auto count = static_cast<u32>(shape.words);
   workshop.in_slices(members.size(), [&](std::size_t /*slice*/, std::size_t first, std::size_t last) {

@@ -13,12 +13,7 @@ namespace warpmatch {
 struct KeyShape {
   u32 stride;  // 1, 2 or 4.
   u32 length;
-  std::size_t words;       // A CPU needs a power of two.
-  bool is_lifted = false;  // Its hash drops the bytes beyond its length, which is over 4. Only for a GPU.
-
-  [[nodiscard]] u32 high_factor() const {
-    return static_cast<u32>(kKeyFactor) << (is_lifted ? 8 * (kMaxKeyLength - length) : 0);
-  }
+  std::size_t words;  // A CPU needs a power of two.
 };
 
 KeyShape key_shape(const Variants& variants, std::size_t members, u32 shortest, u32 stride, std::size_t most_words);

@@ -30,7 +30,8 @@ constexpr double kMostSampledPassRate = 0.01;  // Of keys that sampling has shor
 constexpr std::size_t kLeastFilterWords = 4 * kKiB;
 constexpr std::size_t kMostFilterWords = 4 * kMiB;  // Stays in a GPU's L2 cache, or a CPU's last.
 constexpr std::size_t kMostKeysPerSharedWord = 16;  // A GPU's filter for more lies in global memory [blocklist].
-constexpr std::size_t kSharedBytesLeftToCache = 32 * kKiB;  // For the trie [word-sets].
+// A GPU's full filter grows past a power of two until this part of shared memory is left, as cache [word-sets].
+constexpr std::size_t kSharedPerCacheByte = 7;
 constexpr std::size_t kLeastTrieRoots = 64;
 constexpr unsigned kAmpleTrieRoots = 256 * kKiB;  // Beyond it, four patterns share a root.
 constexpr unsigned kTrieRootsPerPart = 2 * kKiB;

@@ -7,7 +7,7 @@
 
 namespace warpmatch::test {
 
-constexpr unsigned kEmulatedSharedBytes = 20 << 10;
+constexpr unsigned kEmulatedSharedBytes = 20 << 10;  // As on an H100, a full key filter is then no power of two.
 
 struct HostKernel {
   std::function<void(const void* job)> body;

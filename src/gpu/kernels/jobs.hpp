@@ -52,7 +52,6 @@ struct LiteralSetJob {
   u32 last_start;
   KeyFilterView filter;
   u32 filter_words;
-  u32 high_factor;  // For keys of 5 to 8 bytes.
   TrieView trie;
   int rounds_in_advance;
   int rounds_per_tile;

@@ -5,28 +5,21 @@
 
 namespace warpmatch::gpu {
 
-// Of the key at byte i.
-template <u32 kKeyBytes, u32 kWords>
-WM_INLINE u32 hash_at(const LiteralSetJob& job, const u32 (&words)[kWords], u32 i) {
-  const auto eight_at = [&](u32 at) { return word_at(words, at) | (u64{word_at(words, at + 4)} << 32); };
-  if constexpr (kKeyBytes < kMaxKeyLength)
-    return hash_halves(word_at(words, i) & static_cast<u32>(job.filter.mask), 0, 0);
-  else if constexpr (kKeyBytes == kMaxKeyLength)
-    return hash_halves(word_at(words, i), word_at(words, i + 4), job.high_factor);
-  else
-    return hash_key(make_key(job.filter, eight_at(i), eight_at(i + kWordBytes)));
-}
-
 // Bit i says whether a pattern may start kStride - 1 bytes before byte i.
 template <u32 kKeyBytes, u32 kStride, Folding kFolding, u32 kWords>
-WM_INLINE u32 possible_starts(const LiteralSetJob& job, const u32* filter, u32 (&words)[kWords]) {
+WM_INLINE u32 possible_starts(const KeyFilterView& filter, u32 filter_words, u32 (&words)[kWords]) {
 #pragma unroll
   for (u32& word : words) word = kFolding == Folding::letters ? without_case(word) : word;
+  const auto bytes_at = [&](u32 i) {
+    return word_at(words, i) | (kKeyBytes > 4 ? u64{word_at(words, i + 4)} << 32 : 0);
+  };
   u32 passed = 0;
 #pragma unroll
   for (u32 i = 0; i < LiteralSetJob::kLaneBytes; i += kStride) {
-    const u32 hash = hash_at<kKeyBytes>(job, words, i);
-    passed = __funnelshift_r(passed, phases_in(filter[word_of(hash, job.filter_words)], hash), kStride);
+    u64 key = bytes_at(i) & (kKeyBytes == kMaxKeyLength ? filter.mask | ~0U : filter.mask);
+    if constexpr (kKeyBytes > kMaxKeyLength) key = make_key(filter, key, bytes_at(i + kWordBytes));
+    const u32 hash = hash_key(key);
+    passed = __funnelshift_r(passed, phases_in(filter.words[word_of(hash, filter_words)], hash), kStride);
   }
   return passed;
 }
@@ -41,7 +34,8 @@ WM_INLINE void literal_set(const LiteralSetJob& job) {
     shared_memory[i] = __ldg(reinterpret_cast<const uint4*>(job.filter.words) + i);
   }
   __syncthreads();
-  const u32* const filter = kIsShared ? shared_words() : job.filter.words;
+  KeyFilterView filter = job.filter;
+  if constexpr (kIsShared) filter.words = shared_words();
 
   const AlignedText text(job.scan);
   Reporter reporter(job.scan);
@@ -55,7 +49,7 @@ WM_INLINE void literal_set(const LiteralSetJob& job) {
   u32 words[(kLaneBytes + (kKeyBytes > kMaxKeyLength ? kKeyBytes : kMaxKeyLength)) / 4];
   if (offset - lane_offset < last) text.load(offset, words);
   for (; offset - lane_offset < last && !walks.has_lost(); offset += jump) {
-    const u32 passed = possible_starts<kKeyBytes, kStride, kTrieFolding>(job, filter, words);
+    const u32 passed = possible_starts<kKeyBytes, kStride, kTrieFolding>(filter, job.filter_words, words);
     if (offset - lane_offset + jump < last) text.load(offset + jump, words);
     walks.add(text.position_of(offset) - (kStride - 1), passed);
   }
