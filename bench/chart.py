@@ -24,7 +24,7 @@ class Comparison(NamedTuple):
 
 COMPARISONS = [
     Comparison("1 word\nHyperscan", "`word` |", 3, 5, 6),
-    Comparison("10,000 words\nHyperscan", "`words` |", 3, 5, 6),
+    Comparison("10,000 words\nHyperscan", "10,000 words |", 2, 3, 4),
     Comparison("4,379 Snort contents in traffic\nHyperscan", "rules, in traffic", 2, 3, 4),
     Comparison("1,024 guides within 5 edits, whole command\nSassy, scaled from a slice", "| 5 edits", 3, 6, 7, True),
     Comparison("A 1,024-mer within 50 edits\nedlib", "`long` |", 3, 5, 6),
