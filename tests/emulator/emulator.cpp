@@ -2,19 +2,18 @@
 
 #include <gtest/gtest.h>
 
-#include <atomic>
 #include <cstring>
 #include <map>
 #include <mutex>
 #include <vector>
 
 #include "base/machine.hpp"
-#include "emulator/foreign.hpp"
-#include "emulator/kernels.hpp"
+#include "emulator/state.hpp"
 
 namespace warpmatch::test {
 namespace {
 
+using namespace emulated;  // NOLINT(google-build-using-namespace)
 using gpu::ContextHandle;
 using gpu::EventHandle;
 using gpu::FunctionHandle;
@@ -23,91 +22,9 @@ using gpu::ModuleHandle;
 using gpu::StreamHandle;
 
 constexpr int kInvalidValue = 1;
-constexpr int kOutOfMemory = 2;
 constexpr int kNotReady = 600;
-constexpr int kLaunchFailed = 719;
-constexpr int kPinned = -1;
 constexpr unsigned kBlockThreads = 64;
 constexpr unsigned kForeignBlockThreads = 1024;
-constexpr std::size_t kNever = ~std::size_t{0};
-constexpr std::align_val_t kAlignment{256};
-
-struct Allocation {
-  const char* end;
-  int ordinal;  // Or kPinned.
-};
-
-using Queue = std::vector<std::function<void()>>;
-
-// A module and its function are both the address of this.
-struct LoadedKernel {
-  const HostKernel* builtin = nullptr;
-  std::unique_ptr<ForeignKernel> foreign;
-  std::vector<const void*> arrays{};  // That have been asked for, and count as allocations.
-};
-
-struct State {
-  std::mutex mutex;
-  std::array<int, 2> ordinals{0, 1};  // A context is the address of one.
-  std::map<const void*, Allocation> allocations;
-  std::map<StreamHandle, std::unique_ptr<Queue>> streams;
-  std::map<EventHandle, std::shared_ptr<double>> events;  // Each one's time, or 0.
-  std::map<const void*, std::unique_ptr<LoadedKernel>> modules;
-  std::size_t calls_left = kNever;
-  bool is_fault_lasting = true;
-  bool has_failed = false;
-  std::atomic<std::size_t> compilations = 0;
-};
-
-State state;
-thread_local std::vector<ContextHandle> contexts;
-
-int current_ordinal() { return *reinterpret_cast<const int*>(contexts.back()); }
-
-// The allocation that holds all these bytes, or null.
-const Allocation* holder(const void* address, std::size_t size) {
-  auto found = state.allocations.upper_bound(address);
-  if (found == state.allocations.begin()) return nullptr;
-  const Allocation& allocation = (--found)->second;
-  return static_cast<const char*>(address) + size <= allocation.end ? &allocation : nullptr;
-}
-
-void expect_on_device(const void* address, std::size_t size) {
-  const Allocation* allocation = holder(address, size);
-  EXPECT_TRUE(allocation != nullptr && allocation->ordinal == current_ordinal());
-}
-
-// A call that needs a context, and can be made to fail.
-int call(const std::function<void()>& action) {
-  const std::lock_guard lock(state.mutex);
-  EXPECT_FALSE(contexts.empty());
-  if (state.calls_left == 0 || contexts.empty()) {
-    state.has_failed = true;
-    state.calls_left = state.is_fault_lasting ? 0 : kNever;
-    return state.is_fault_lasting ? kLaunchFailed : kOutOfMemory;
-  }
-  --state.calls_left;
-  action();
-  return kSuccess;
-}
-
-int allocate(void** address, std::size_t size, bool is_pinned) {
-  return call([&] {
-    *address = std::memset(operator new(size, kAlignment), 'A', size);  // Stale bytes that could pass for text.
-    state.allocations[*address] = {static_cast<char*>(*address) + size, is_pinned ? kPinned : current_ordinal()};
-  });
-}
-
-int release(void* address) {
-  const std::lock_guard lock(state.mutex);
-  EXPECT_EQ(state.allocations.erase(address), 1);
-  operator delete(address, kAlignment);
-  return kSuccess;
-}
-
-void drain(StreamHandle stream) {
-  for (const auto& work : std::exchange(*state.streams.at(stream), {})) work();
-}
 
 void add_device_calls(gpu::Driver& driver) {
   driver.cuInit = [](unsigned) { return kSuccess; };
