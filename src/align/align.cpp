@@ -10,7 +10,7 @@ std::vector<Alignment> best_alignments(alignment::Job& job, alignment::Targets& 
   if (job.options.top == 0) fail(ErrorKind::request, "no target would be kept; give --top of at least 1");
   job.begin();
   alignment::Ranking ranking(job, targets);
-  scan(job, targets, [&](const alignment::Row& row) { ranking.take(row); });
+  scan(job, targets, job.options.top, [&](const alignment::Row& row) { ranking.take(row); });
   if (job.options.progress) job.options.progress(1);
   std::vector<Alignment> alignments = trace(job, targets, ranking.finish());
   job.finish();
@@ -39,7 +39,7 @@ std::vector<std::int64_t> alignment_scores(const Strings& queries, const Strings
   job.budget.require(std::min<u64>(size, UINT64_MAX / sizeof(i64)) * sizeof(i64), "these scores");
   job.begin();
   std::vector<std::int64_t> scores(size, INT64_MIN);
-  scan(job, *list, [&](const alignment::Row& row) {
+  scan(job, *list, 0, [&](const alignment::Row& row) {
     std::int64_t* const out = scores.data() + (row.query.index * width) + row.block.first;
     row.for_each(INT64_MIN, [&](const Segment& segment, const affine::Cell& end) {
       out[segment.index] = std::max<std::int64_t>(out[segment.index], end.score);

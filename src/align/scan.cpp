@@ -7,6 +7,7 @@
 #include "align/station.hpp"
 #include "base/parallel.hpp"
 #include "plan/align_tuning.hpp"
+#include "plan/tuning.hpp"
 
 namespace warpmatch::alignment {
 namespace {
@@ -19,8 +20,12 @@ struct Task {
 
 class Scan {
  public:
-  Scan(Job& job, Targets& targets, const std::function<void(const Row&)>& take)
-      : job_(job), targets_(targets), take_(take), rows_(static_cast<double>(job.query_letters.bytes.size())) {}
+  Scan(Job& job, Targets& targets, u64 traced, const std::function<void(const Row&)>& take)
+      : job_(job),
+        targets_(targets),
+        traced_(traced),
+        take_(take),
+        rows_(static_cast<double>(job.query_letters.bytes.size())) {}
 
   void run() {
     read_block();
@@ -49,6 +54,13 @@ class Scan {
             rows * letters / (in_lanes ? tuning::kGpuLaneRate : tuning::kGpuStripRate)};
   }
 
+  // Only global alignments are known to fill their tables.
+  [[nodiscard]] std::optional<double> passes_left() const {
+    if (!block().is_last || job_.scoring.mode != affine::Mode::global) return std::nullopt;
+    const auto targets = static_cast<double>(std::max<std::size_t>(windows_->segments.size(), 1));
+    return 1 + (tuning::kPassesOfHalving * std::min(static_cast<double>(traced_) / targets, 1.0));
+  }
+
   void read_block() {
     windows_.reset();
     waiting_ = job_.queries;
@@ -60,7 +72,7 @@ class Scan {
     windows_ = std::make_shared<Windows>(job_, of, waiting_.empty() ? 0 : waiting_.front().size);
     compare::Estimate estimate = estimate_for(static_cast<double>(letters_in(waiting_)));
     estimate.gpu_seconds += static_cast<double>(block().letters.bytes.size()) / tuning::kPageableCopyRate;
-    is_on_gpu_ = job_.prefers_gpu(estimate);
+    is_on_gpu_ = job_.prefers_gpu(estimate, passes_left());
   }
 
   [[nodiscard]] std::size_t batch_size() const {
@@ -145,6 +157,7 @@ class Scan {
 
   Job& job_;
   Targets& targets_;
+  const u64 traced_;
   const std::function<void(const Row&)>& take_;
   const double rows_;  // Of all the queries.
   const std::thread::id caller_ = std::this_thread::get_id();
@@ -162,6 +175,8 @@ class Scan {
 
 }  // namespace
 
-void scan(Job& job, Targets& targets, const std::function<void(const Row&)>& take) { Scan(job, targets, take).run(); }
+void scan(Job& job, Targets& targets, u64 traced, const std::function<void(const Row&)>& take) {
+  Scan(job, targets, traced, take).run();
+}
 
 }  // namespace warpmatch::alignment

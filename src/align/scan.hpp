@@ -34,7 +34,7 @@ struct Row {
   std::span<const affine::Cell> ends;  // For those that are kUnscored.
 };
 
-// Many threads call `take` at once.
-void scan(Job& job, Targets& targets, const std::function<void(const Row&)>& take);
+// Many threads call `take` at once. `traced` targets of each query will be traced afterwards.
+void scan(Job& job, Targets& targets, u64 traced, const std::function<void(const Row&)>& take);
 
 }  // namespace warpmatch::alignment

@@ -15,7 +15,7 @@ void Station::score(bool on_gpu, const Letters& letters, std::span<const Segment
 }
 
 void Station::fill(const Letters& letters, affine::Mode mode, std::span<const affine::Table> tables,
-                   std::span<affine::Cell> ends, std::span<affine::Edge> edges) {
+                   std::span<affine::Cell> ends, std::span<affine::Edge> edges, std::optional<double> cells_left) {
   if (tables.empty()) return;
   double cells = 0;
   double steps = 0;  // Of the longest chain on a GPU.
@@ -26,7 +26,8 @@ void Station::fill(const Letters& letters, affine::Mode mode, std::span<const af
     bytes += table.columns.size;
   }
   const bool on_gpu = job_.prefers_gpu(
-      {cells / tuning::kCoreStripRate, std::max(cells / tuning::kGpuStripRate, steps * tuning::kGpuStripStepSeconds)});
+      {cells / tuning::kCoreStripRate, std::max(cells / tuning::kGpuStripRate, steps * tuning::kGpuStripStepSeconds)},
+      cells_left ? std::optional(*cells_left / std::max(cells, 1.0)) : std::nullopt);
   run(on_gpu, letters, bytes, [&](Scorer& scorer) { scorer.fill(mode, tables, ends, edges); });
 }
 

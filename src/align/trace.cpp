@@ -7,6 +7,7 @@
 #include "base/bytes.hpp"
 #include "base/parallel.hpp"
 #include "plan/align_tuning.hpp"
+#include "plan/tuning.hpp"
 
 namespace warpmatch::alignment {
 namespace {
@@ -22,13 +23,19 @@ struct Lead {
   Cell end;
 };
 
+double cells_to_halve(std::span<const Part> parts) {
+  double cells = 0;
+  for (const Part& part : parts) cells += part.is_leaf() ? 0 : static_cast<double>(part.table.cells());
+  return cells;
+}
+
 class Tracer {
  public:
   Tracer(Job& job, std::string_view letters)
       : job_(job), scheme_(job.scoring.scheme), letters_{letters, job.next_serial()}, station_(job, 0) {}
 
-  // Each alignment's `target_start` is that of its table.
-  void trace(std::span<Lead> leads, std::span<Alignment> alignments) {
+  // Each alignment's `target_start` is that of its table. `batches_left` counts this one.
+  void trace(std::span<Lead> leads, std::span<Alignment> alignments, double batches_left) {
     std::vector<Part> parts(leads.size());
     for (u32 at = 0; at < leads.size(); ++at) parts[at] = {leads[at].table, false, at};
     if (job_.scoring.mode != Mode::global) {
@@ -42,7 +49,8 @@ class Tracer {
       alignment.target_start += static_cast<u32>(table.columns.begin - leads[at].table.columns.begin);
       alignment.target_end = alignment.target_start + table.columns.size;
     }
-    while (!std::ranges::all_of(parts, &Part::is_leaf)) parts = halved(parts);
+    while (!std::ranges::all_of(parts, &Part::is_leaf))
+      parts = halved(parts, batches_left * tuning::kPassesOfHalving * cells_to_halve(parts));
     write_cigars(parts, alignments);
   }
 
@@ -90,7 +98,7 @@ class Tracer {
     }
   }
 
-  std::vector<Part> halved(std::span<const Part> parts) {
+  std::vector<Part> halved(std::span<const Part> parts, double cells_left) {
     std::vector<Part> halves;
     while (!parts.empty()) {
       std::vector<Table> tables;
@@ -107,7 +115,7 @@ class Tracer {
       job_.budget.require(columns * sizeof(Edge), "tracing these alignments");
       edges_.resize(columns);
       std::vector<Cell> ends(tables.size());
-      station_.fill(letters_, Mode::global, tables, ends, edges_);
+      station_.fill(letters_, Mode::global, tables, ends, edges_, cells_left);
       const Table* pair = tables.data();
       const Edge* edges = edges_.data();
       for (const Part& part : parts.first(count)) {
@@ -216,7 +224,8 @@ std::vector<Alignment> trace(Job& job, Targets& targets, std::span<const std::ve
   for (std::size_t first = 0, count = 0; first < leads.size(); first += count) {
     count = batch_size(std::span(leads).subspan(first), job.budget.limit() / 4);
     const auto batch = std::span(alignments).subspan(first, count);
-    tracer.trace(std::span(leads).subspan(first, count), batch);
+    tracer.trace(std::span(leads).subspan(first, count), batch,
+                 static_cast<double>(leads.size() - first) / static_cast<double>(count));
     for (const Alignment& alignment : batch) job.add_to_alignments(alignment.cigar.capacity());
   }
   return alignments;

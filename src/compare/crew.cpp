@@ -97,15 +97,16 @@ double Crew::least_seconds_for(Estimate estimate) const {
   return std::min(on_cpu, std::sqrt(on_cpu * (seconds_for(estimate, true) + tuning::kGpuStartSeconds)));
 }
 
-bool Crew::prefers_gpu(Estimate estimate) {
+bool Crew::prefers_gpu(Estimate estimate, std::optional<double> times_left) {
   if (!choice_.is_automatic) return usable_gpus_ > 0;
   const double saving = seconds_for(estimate, false) - seconds_for(estimate, true);
   const std::lock_guard lock(gpus_mutex_);
   if (saving <= 0 || has_given_up_) return false;
-  if (gpus_.empty() && (saved_ += saving) > tuning::kGpuStartSeconds) {
+  const double expected = times_left ? saving** times_left : saved_ += saving;
+  if (gpus_.empty() && expected > tuning::kGpuStartSeconds) {
     try {
       start(0);
-      decision_ = gpu::started_to_save(saved_);
+      decision_ = gpu::started_to_save(expected);
     } catch (const Error& error) {
       give_up(error.what());
     }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 
 #include "base/huge_pages.hpp"
 #include "base/memory_budget.hpp"
@@ -42,8 +43,9 @@ class Crew {
   void begin();
 
   [[nodiscard]] bool may_use_gpu() const { return choice_.is_automatic || usable_gpus_ > 0; }
-  // Whether a GPU would get this work. It may start one.
-  bool prefers_gpu(Estimate estimate);
+  // Whether a GPU would get this work. It may start one. `times_left` is all the work that is left, as a multiple of
+  // this; where that is not known, the call is expected to go on for as long again.
+  bool prefers_gpu(Estimate estimate, std::optional<double> times_left = {});
   [[nodiscard]] double seconds_for(Estimate estimate, bool on_gpu) const;
   // On the best device that may be used, with its start.
   [[nodiscard]] double least_seconds_for(Estimate estimate) const;

@@ -41,7 +41,8 @@ bool halve(Comparison& comparison, std::vector<Part>& parts) {
   }
   if (pairs.empty()) return false;
   std::vector<Meeting> meetings(pairs.size());
-  comparison.run(comparison.prefers_gpu(estimate_sweeps(pairs)), symbols, [&](Comparer& comparer) {
+  const bool on_gpu = comparison.prefers_gpu(estimate_sweeps(pairs), tuning::kPassesOfHalving);
+  comparison.run(on_gpu, symbols, [&](Comparer& comparer) {
     std::vector<Sweep> sweeps;
     for (const Pair& pair : pairs) add_half_sweeps(pair, sweeps);
     comparer.sweep(sweeps);

@@ -155,7 +155,8 @@ constexpr unsigned kScanGrowth = 4;
 constexpr std::size_t kLookupsAtOnce = 16;
 
 // `auto` starts a GPU when it expects to save more than starting and stopping CUDA costs.
-constexpr double kGpuStartSeconds = 0.4;  // Beside busy cores [auto].
+constexpr double kGpuStartSeconds = 0.3;  // Beside busy cores [auto].
+constexpr double kPassesOfHalving = 2;    // Each level of a traceback has half the cells of the one before.
 constexpr double kBusBytesPerSecond = 30e9;
 constexpr double kLeastGpuNanoseconds = 200e3;  // A search that a core does faster is not worth the round trip.
 constexpr double kLeastSampleSeconds = 0.005;   // Of scanning, before a rate is believed.
