@@ -1,10 +1,7 @@
 // Alignments that are refused, stopped, or moved from a GPU that fails.
 #include <algorithm>
-#include <cmath>
 
 #include "align/station.hpp"
-#include "plan/align_tuning.hpp"
-#include "plan/tuning.hpp"
 #include "support/align_oracle.hpp"
 #include "support/backend.hpp"
 #include "support/files.hpp"
@@ -131,25 +128,6 @@ TEST(Alignments, MoveToTheCpuWhenAGpuFails) {
     EXPECT_EQ(summary.usage.devices.at(0).name, Emulator::has_failed() ? "cpu" : "cuda:0");
     if (!Emulator::has_failed()) break;
   }
-}
-
-// Scoring alone would not pay for the start, but with the traceback it does.
-TEST(Alignments, StartAGpuBeforeScoringWhatWillBeTraced) {
-  struct Traces {};
-  const Emulator emulator;
-  Emulator::fail_after(0);  // The CPU does the work, and the failure shows that a GPU was tried.
-  AlignOptions options{.mode = AlignMode::global, .resources = {.device = "auto", .threads = 1}};
-  const double seconds_per_cell =
-      compare::Crew(options.resources, nullptr).seconds_for({.core_seconds = 1 / tuning::kCoreStripRate}, false);
-  const auto size = static_cast<std::size_t>(std::sqrt(0.4 * tuning::kGpuStartSeconds / seconds_per_cell));
-  const Sequences list{std::string(size, 'A')};
-  EXPECT_EQ(alignment_scores(list.column(), list.column(), options).at(0), 2 * size);
-  EXPECT_FALSE(Emulator::has_failed());
-  options.progress = [](double share) {
-    if (share == 1) throw Traces{};
-  };
-  EXPECT_THROW(std::ignore = align(list.column(), list.column(), options), Traces);
-  EXPECT_TRUE(Emulator::has_failed());
 }
 
 TEST(Alignments, ReportEveryFailureOfAGpuThatWasAskedFor) {

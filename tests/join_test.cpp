@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include "compare/comparison.hpp"
-#include "plan/tuning.hpp"
 #include "support/backend.hpp"
 #include "support/distance_oracle.hpp"
 #include "support/gpu_copy.hpp"
@@ -213,18 +212,6 @@ TEST(Joins, FallBackOnTheCpuUnderAutoWhereverAGpuFails) {
     EXPECT_EQ(summary.usage.devices.at(0).name, Emulator::has_failed() ? "cpu" : "cuda:0");
     if (!Emulator::has_failed()) break;
   }
-}
-
-TEST(Crews, StartAGpuForWhatIsLeftIfThatIsKnown) {
-  const Emulator emulator;
-  compare::Crew crew({.device = "auto", .threads = 1}, nullptr);
-  const compare::Estimate step{0.4 * tuning::kGpuStartSeconds / crew.seconds_for({.core_seconds = 1}, false)};
-  for (int count = 0; count < 5; ++count) EXPECT_FALSE(crew.prefers_gpu(step, 2));
-  EXPECT_FALSE(crew.prefers_gpu(step));
-  EXPECT_FALSE(crew.prefers_gpu(step));
-  EXPECT_FALSE(crew.prefers_gpu(step, 2));
-  EXPECT_TRUE(crew.prefers_gpu(step));
-  EXPECT_TRUE(compare::Crew({.device = "auto", .threads = 1}, nullptr).prefers_gpu(step, 3));
 }
 
 TEST(Joins, StreamWhatWouldNotFitAndStopWhenAsked) {

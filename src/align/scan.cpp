@@ -54,11 +54,15 @@ class Scan {
             rows * letters / (in_lanes ? tuning::kGpuLaneRate : tuning::kGpuStripRate)};
   }
 
-  // Only global alignments are known to fill their tables.
+  // Over the last block, with the traceback, whose size is known before the scores only if it is global.
   [[nodiscard]] std::optional<double> passes_left() const {
     if (!block().is_last || job_.scoring.mode != affine::Mode::global) return std::nullopt;
     const auto targets = static_cast<double>(std::max<std::size_t>(windows_->segments.size(), 1));
-    return 1 + (tuning::kPassesOfHalving * std::min(static_cast<double>(traced_) / targets, 1.0));
+    const double cells_per_target = rows_ * static_cast<double>(block().letters.bytes.size()) / targets;
+    const auto leaf_cells = static_cast<double>(tuning::kLeafCells * job_.queries.size());
+    if (cells_per_target <= leaf_cells) return 1;  // Leaves are traced on the CPU.
+    const double share_traced = std::min(static_cast<double>(traced_) / targets, 1.0);
+    return 1 + (tuning::kPassesOfHalving * share_traced * (1 - (leaf_cells / cells_per_target)));
   }
 
   void read_block() {

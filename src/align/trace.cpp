@@ -23,10 +23,11 @@ struct Lead {
   Cell end;
 };
 
+// At all the levels.
 double cells_to_halve(std::span<const Part> parts) {
   double cells = 0;
   for (const Part& part : parts) cells += part.is_leaf() ? 0 : static_cast<double>(part.table.cells());
-  return cells;
+  return tuning::kPassesOfHalving * cells;
 }
 
 class Tracer {
@@ -34,8 +35,8 @@ class Tracer {
   Tracer(Job& job, std::string_view letters)
       : job_(job), scheme_(job.scoring.scheme), letters_{letters, job.next_serial()}, station_(job, 0) {}
 
-  // Each alignment's `target_start` is that of its table. `batches_left` counts this one.
-  void trace(std::span<Lead> leads, std::span<Alignment> alignments, double batches_left) {
+  // Each alignment's `target_start` is that of its table. `is_last` says that no batch follows.
+  void trace(std::span<Lead> leads, std::span<Alignment> alignments, bool is_last) {
     std::vector<Part> parts(leads.size());
     for (u32 at = 0; at < leads.size(); ++at) parts[at] = {leads[at].table, false, at};
     if (job_.scoring.mode != Mode::global) {
@@ -50,7 +51,7 @@ class Tracer {
       alignment.target_end = alignment.target_start + table.columns.size;
     }
     while (!std::ranges::all_of(parts, &Part::is_leaf))
-      parts = halved(parts, batches_left * tuning::kPassesOfHalving * cells_to_halve(parts));
+      parts = halved(parts, is_last ? std::optional(cells_to_halve(parts)) : std::nullopt);
     write_cigars(parts, alignments);
   }
 
@@ -98,7 +99,7 @@ class Tracer {
     }
   }
 
-  std::vector<Part> halved(std::span<const Part> parts, double cells_left) {
+  std::vector<Part> halved(std::span<const Part> parts, std::optional<double> cells_left) {
     std::vector<Part> halves;
     while (!parts.empty()) {
       std::vector<Table> tables;
@@ -224,8 +225,7 @@ std::vector<Alignment> trace(Job& job, Targets& targets, std::span<const std::ve
   for (std::size_t first = 0, count = 0; first < leads.size(); first += count) {
     count = batch_size(std::span(leads).subspan(first), job.budget.limit() / 4);
     const auto batch = std::span(alignments).subspan(first, count);
-    tracer.trace(std::span(leads).subspan(first, count), batch,
-                 static_cast<double>(leads.size() - first) / static_cast<double>(count));
+    tracer.trace(std::span(leads).subspan(first, count), batch, first + count == leads.size());
     for (const Alignment& alignment : batch) job.add_to_alignments(alignment.cigar.capacity());
   }
   return alignments;

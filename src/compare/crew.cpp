@@ -102,7 +102,8 @@ bool Crew::prefers_gpu(Estimate estimate, std::optional<double> times_left) {
   const double saving = seconds_for(estimate, false) - seconds_for(estimate, true);
   const std::lock_guard lock(gpus_mutex_);
   if (saving <= 0 || has_given_up_) return false;
-  const double expected = times_left ? saving** times_left : saved_ += saving;
+  saved_ += saving;
+  const double expected = times_left ? times_left.value() * saving : saved_;
   if (gpus_.empty() && expected > tuning::kGpuStartSeconds) {
     try {
       start(0);

@@ -104,7 +104,8 @@ std::vector<EditScript> edit_scripts(const Strings& left, const Strings& right, 
       edits += cost <= comparison.limit() ? cost : 0;
     }
     comparison.budget.require((bytes += edits * kBytesPerEdit) + (edits * kTracedPerEdit), "these alignments");
-    compare::write_cigars(comparison, pairs, std::span(scripts).last(pairs.size()));
+    compare::write_cigars(comparison, pairs, std::span(scripts).last(pairs.size()),
+                          scripts.size() == comparison.left().size());
   });
   return scripts;
 }

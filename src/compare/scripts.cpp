@@ -6,6 +6,7 @@
 #include "compare/halves.hpp"
 #include "cpu/comparer.hpp"
 #include "plan/compare_tuning.hpp"
+#include "plan/tuning.hpp"
 
 namespace warpmatch::compare {
 namespace {
@@ -31,7 +32,7 @@ struct Run {
 static_assert(tuning::kPairsPerBatch <= 1 << 24);
 
 // Cuts every part that is no leaf. False if there is none.
-bool halve(Comparison& comparison, std::vector<Part>& parts) {
+bool halve(Comparison& comparison, std::vector<Part>& parts, bool is_last) {
   std::vector<Pair> pairs;
   u64 symbols = 0;
   for (const Part& part : parts) {
@@ -41,8 +42,8 @@ bool halve(Comparison& comparison, std::vector<Part>& parts) {
   }
   if (pairs.empty()) return false;
   std::vector<Meeting> meetings(pairs.size());
-  const bool on_gpu = comparison.prefers_gpu(estimate_sweeps(pairs), tuning::kPassesOfHalving);
-  comparison.run(on_gpu, symbols, [&](Comparer& comparer) {
+  const auto passes_left = is_last ? std::optional(tuning::kPassesOfHalving) : std::nullopt;
+  comparison.run(comparison.prefers_gpu(estimate_sweeps(pairs), passes_left), symbols, [&](Comparer& comparer) {
     std::vector<Sweep> sweeps;
     for (const Pair& pair : pairs) add_half_sweeps(pair, sweeps);
     comparer.sweep(sweeps);
@@ -128,13 +129,13 @@ class Tracer {
 
 }  // namespace
 
-void write_cigars(Comparison& comparison, std::span<const Pair> pairs, std::span<EditScript> scripts) {
+void write_cigars(Comparison& comparison, std::span<const Pair> pairs, std::span<EditScript> scripts, bool is_last) {
   std::vector<Part> parts;
   for (u32 index = 0; index < pairs.size(); ++index) {
     const Pair& pair = pairs[index];
     if (scripts[index].cost <= pair.limit) parts.push_back({{pair.first, pair.second, scripts[index].cost}, index});
   }
-  while (comparison.codes().metric != Metric::hamming && halve(comparison, parts))
+  while (comparison.codes().metric != Metric::hamming && halve(comparison, parts, is_last))
     comparison.explain("alignments: halved until their parts are cheap to trace");
   if (parts.empty()) return;
 

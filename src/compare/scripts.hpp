@@ -8,7 +8,7 @@
 
 namespace warpmatch::compare {
 
-// The scripts have their costs. Those within the limit get their CIGAR.
-void write_cigars(Comparison& comparison, std::span<const Pair> pairs, std::span<EditScript> scripts);
+// The scripts have their costs. Those within the limit get their CIGAR. `is_last` says that no batch follows.
+void write_cigars(Comparison& comparison, std::span<const Pair> pairs, std::span<EditScript> scripts, bool is_last);
 
 }  // namespace warpmatch::compare
