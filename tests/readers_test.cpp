@@ -5,6 +5,7 @@
 #include "support/compare.hpp"
 #include "support/files.hpp"
 #include "support/places.hpp"
+#include "warpmatch/records.hpp"
 
 namespace warpmatch::test {
 namespace {
@@ -40,6 +41,16 @@ TEST(Fasta, NamesItsFaults) {
   const Folder folder;
   const std::string path = folder.write("text.fa", formatted(">{:n<70000}\nACGT\n", ""));
   EXPECT_TRUE(is_refused(ErrorKind::input, "name is longer", [&] { places_in(path, InputFormat::automatic, 1000); }));
+}
+
+TEST(Lines, ThatEndInACrAloneAreSplitOrWarnedOf) {
+  const Folder folder;
+  const std::string path = folder.write("mac.txt", "anna\rbob\r");
+  EXPECT_NE(File(path).warnings().at(0).find("one line, since its lines end in a CR alone"), std::string::npos);
+  const RecordList list(path, {.warn = [](const std::string& warning) { ADD_FAILURE() << warning; }});
+  EXPECT_EQ(list.column().bytes, "annabob");
+  for (const char* content : {"anna\r\nbob\r\n", "anna\r", "10%\r20%\nend\n"})
+    EXPECT_TRUE(File(folder.write("other.txt", content)).warnings().empty()) << content;
 }
 
 TEST(Fastq, GivesTheSameHitsHoweverItIsLaidOut) {

@@ -86,6 +86,9 @@ void guess_format_of(io::Input& input) {
   input.format = io::guess_format(*input.stream, extension);
   if (input.format != InputFormat::lines || input.stream->head().empty()) return;
   const std::string& name = input.file->name();
+  if (const std::string_view head = io::peek_first_line(*input.stream);
+      head.find_first_of(std::string_view("\n\0", 2)) == std::string_view::npos && has_bare_carriage_returns(head))
+    input.warnings.push_back(formatted("{} is searched as one line, since {}", name, io::kLinesEndInCr));
   if (extension == ".fa" || extension == ".fasta" || extension == ".fna")
     input.warnings.push_back(name + " is not FASTA, so each line is searched alone; does it lack its '>' header?");
   if (extension == ".jsonl" || extension == ".ndjson")
@@ -98,7 +101,7 @@ void check_sequences(const io::Input& input, bool is_guessed) {
   if (!is_guessed && input.format != InputFormat::fasta && input.format != InputFormat::fastq) return;
   const std::string_view head = trim(io::peek_first_line(*input.stream));
   if ((!is_guessed || head.starts_with('>') || head.starts_with('@')) && has_bare_carriage_returns(head))
-    input.refuse("its lines end in a CR alone; convert them with `tr '\\r' '\\n'`");
+    input.refuse(std::string(io::kLinesEndInCr));
 }
 
 // A missing field is an empty record, so a mistyped name would find nothing in silence.

@@ -12,6 +12,8 @@
 
 namespace warpmatch::io {
 
+constexpr std::string_view kLinesEndInCr = "its lines end in a CR alone; convert them with `tr '\\r' '\\n'`";
+
 // Where a range of bytes has left a file's stream.
 struct Cut {
   std::uint64_t earlier_lines = 0;  // If they were counted.

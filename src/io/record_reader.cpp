@@ -30,7 +30,9 @@ RecordReader::RecordReader(const std::string& path, const RecordFileOptions& opt
   name_ = input.file->name();
   open_.format = input.format;
   open_.alphabet = input.alphabet;
-  for (const std::string& warning : input.warnings) warn(warning);
+  for (const std::string& warning : input.warnings) {
+    if (!warning.ends_with(kLinesEndInCr)) warn(warning);  // A file that is read whole may have such lines.
+  }
   switch (input.format) {
     case InputFormat::lines: read_lines(input); break;
     case InputFormat::raw: add(read_all(input, false)); break;
