@@ -65,7 +65,7 @@ TEST_F(Crews, StartNoneToTraceLeaves) {
   constexpr std::size_t kSize = 500;
   const std::string read(kSize, 'A');
   Sequences reads;
-  for (double cells = cells_for(0.4); cells > 0; cells -= kSize * kSize) reads.add(read);
+  for (auto count = std::lround(cells_for(0.4) / (kSize * kSize)); count > 0; --count) reads.add(read);
   std::ignore = align(reads.column(), Sequences{read}.column(), global);
   EXPECT_FALSE(Emulator::has_failed());
 }
@@ -80,7 +80,7 @@ TEST_F(Crews, StartAGpuForManySmallBatchesOfScripts) {
   const Pair pair{{0, kSize, 0}, {0, kSize, 0}, kEdits};
   Sequences left;
   Sequences right;
-  for (double count = count_for(2, compare::estimate_sweeps({&pair, 1})); count > 0; --count) {
+  for (auto count = std::lround(count_for(2, compare::estimate_sweeps({&pair, 1}))); count > 0; --count) {
     left.add(text);
     right.add(edited);
   }
