@@ -19,6 +19,7 @@ simdjson=$(grep -aoE -m 1 'libsimdjson\.so\.[0-9]+' "$build/warpmatch" | head -n
 cp --dereference "$(c++ -print-file-name="$simdjson")" "$target/lib"
 cp "$root"/bench/*.py "$target/bench"
 cp "$root/LICENSE" "$target"
+cp "$root/tools/sanitise_gpu.sh" "$target/sanitise"
 
 cat >"$target/test" <<'SCRIPT'
 #!/bin/sh

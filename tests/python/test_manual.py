@@ -21,7 +21,7 @@ PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted((ROOT / "docs").g
 GUIDE = "GAGTCCGAGCAGAAGAAGAA"
 BARCODE = "ACGTTGCAAGCTTCGA"
 # These build or install, need a GPU, or make up gigabytes.
-NOT_RUN = re.compile(r"^(\./run|\./test|apt |pip |data = torch)|--generate")
+NOT_RUN = re.compile(r"^(\./run|\./test|\./sanitise|apt |pip |data = torch)|--generate")
 HEADER_OR_NO_HITS = re.compile(rb"(file|pattern|left|query)\t.*|(\S+\t)?0(\t0)*")
 
 pytestmark = pytest.mark.skipif(not (BUILD / "warpmatch").exists(), reason="the package is not that of a build")

@@ -1,6 +1,7 @@
 // Seeded inputs that are the same with every standard library.
 #pragma once
 
+#include <cmath>
 #include <cstdlib>
 #include <initializer_list>
 #include <random>
@@ -9,10 +10,11 @@
 
 namespace warpmatch::test {
 
-// So many, times $WARPMATCH_TEST_ROUNDS.
+// So many, times $WARPMATCH_TEST_ROUNDS, rounded up.
 inline std::size_t rounds(std::size_t usual) {
   const char* factor = std::getenv("WARPMATCH_TEST_ROUNDS");
-  return usual * (factor != nullptr && *factor != '\0' ? std::stoul(factor) : 1);
+  if (factor == nullptr || *factor == '\0') return usual;
+  return static_cast<std::size_t>(std::ceil(static_cast<double>(usual) * std::stod(factor)));
 }
 
 class Random {
