@@ -1,4 +1,3 @@
-import math
 import os
 
 import pytest
@@ -12,7 +11,7 @@ settings.register_profile(
     database=None,
     deadline=None,
     suppress_health_check=list(HealthCheck),
-    max_examples=math.ceil(100 * float(os.environ.get("WARPMATCH_TEST_ROUNDS") or 1)),
+    max_examples=100 * int(os.environ.get("WARPMATCH_TEST_ROUNDS") or 1),
 )
 settings.load_profile("seeded")
 

@@ -1,7 +1,6 @@
 // Seeded inputs that are the same with every standard library.
 #pragma once
 
-#include <cmath>
 #include <cstdlib>
 #include <initializer_list>
 #include <random>
@@ -10,11 +9,10 @@
 
 namespace warpmatch::test {
 
-// So many, times $WARPMATCH_TEST_ROUNDS, rounded up.
+// So many, times $WARPMATCH_TEST_ROUNDS.
 inline std::size_t rounds(std::size_t usual) {
   const char* factor = std::getenv("WARPMATCH_TEST_ROUNDS");
-  if (factor == nullptr || *factor == '\0') return usual;
-  return static_cast<std::size_t>(std::ceil(static_cast<double>(usual) * std::stod(factor)));
+  return usual * (factor != nullptr && *factor != '\0' ? std::stoul(factor) : 1);
 }
 
 class Random {
