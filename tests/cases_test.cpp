@@ -1,6 +1,7 @@
 // One table of cases with answers worked out from the manual, run on every backend, engine, carrier and chunk size.
 #include "support/backend.hpp"
 #include "support/compare.hpp"
+#include "support/share.hpp"
 
 namespace warpmatch::test {
 namespace {
@@ -108,7 +109,9 @@ TEST(Oracle, GivesTheAnswersOfTheTable) {
 using Cases = BackendTest;
 
 TEST_P(Cases, GiveTheOraclesHits) {
+  Share share;
   for (auto [name, query, rows] : cases()) {
+    if (!share.takes_next()) continue;
     const std::vector<Row> expected = oracle(query);
     for (const std::string& engine : engines_for(query)) {
       for (const Carrier carrier : carriers_for(query, is_gpu())) {

@@ -1,0 +1,32 @@
+// A test that is split among processes must lose no round.
+#include "support/share.hpp"
+
+#include <gtest/gtest.h>
+
+namespace warpmatch::test {
+namespace {
+
+std::string rounds_of(const char* text) {
+  Share share(text);
+  std::string taken;
+  for (const char round : std::string_view("abcdefg")) {
+    if (share.takes_next()) taken += round;
+  }
+  return taken;
+}
+
+TEST(Share, DealsEachRoundOnce) {
+  EXPECT_EQ(rounds_of("1/3"), "adg");
+  EXPECT_EQ(rounds_of("2/3"), "be");
+  EXPECT_EQ(rounds_of("3/3"), "cf");
+  for (const char* whole : {"1/1", "", static_cast<const char*>(nullptr)}) EXPECT_EQ(rounds_of(whole), "abcdefg");
+}
+
+TEST(Share, RefusesWhatIsNone) {
+  for (const char* text : {"0/3", "4/3", "-1/3", "1/0", "1", "1/", "1-3", "1/3x"}) {
+    EXPECT_THROW(rounds_of(text), std::invalid_argument) << text;
+  }
+}
+
+}  // namespace
+}  // namespace warpmatch::test
