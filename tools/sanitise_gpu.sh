@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs a bundle's GPU tests under compute-sanitizer, each in a process of its own, since a few take minutes.
+# Runs a bundle's GPU tests under compute-sanitizer, each in a process of its own, since a few take very long.
 # Usage: ./sanitise [FILTER [TOOL...]]
 set -euo pipefail
 cd "$(dirname "$0")"
