@@ -1,7 +1,6 @@
 // One table of cases with answers worked out from the manual, run on every backend, engine, carrier and chunk size.
 #include "support/backend.hpp"
 #include "support/compare.hpp"
-#include "support/share.hpp"
 
 namespace warpmatch::test {
 namespace {
@@ -109,11 +108,10 @@ TEST(Oracle, GivesTheAnswersOfTheTable) {
 using Cases = BackendTest;
 
 TEST_P(Cases, GiveTheOraclesHits) {
-  Share share;
   for (auto [name, query, rows] : cases()) {
-    if (!share.takes_next()) continue;
     const std::vector<Row> expected = oracle(query);
     for (const std::string& engine : engines_for(query)) {
+      if (!takes_round()) continue;
       for (const Carrier carrier : carriers_for(query, is_gpu())) {
         for (const unsigned chunk_size : {0U, 1U, 5U}) {
           if (GetParam() == "emulator" && chunk_size == 1 && carrier > Carrier::gpu_memory) continue;  // For time.

@@ -5,7 +5,6 @@
 #include "support/files.hpp"
 #include "support/gpu_copy.hpp"
 #include "support/random.hpp"
-#include "support/share.hpp"
 
 namespace warpmatch::test {
 namespace {
@@ -79,13 +78,12 @@ TEST_P(HugeText, IsSearchedToItsEnd) {
   gpu::Stream stream(device.context());
   char* text = memory.reserve(kSize + 8) + 8;
   stream.clear(text, kSize);
-  Share share;
   for (const std::string& pattern : {std::string("needle"), Random(5).text(70)}) {
     const std::vector<std::uint64_t> starts{0, (2 * kGiB) - 3, (4 * kGiB) - 3, kSize - pattern.size()};
     for (const std::uint64_t start : starts) stream.upload(text + start, pattern.data(), pattern.size());
     stream.wait();
     for (const auto& [errors, engine] : {std::pair{0U, "literal"}, {0U, "literal-set"}, {0U, "myers"}, {1U, "myers"}}) {
-      if (!share.takes_next()) continue;
+      if (!takes_round()) continue;
       const Searcher searcher({pattern}, {.max_errors = errors, .overrides = {.engine = engine}});
       EXPECT_EQ(searcher.count(DeviceText{text, kSize}), starts.size()) << engine;
       EXPECT_TRUE(std::ranges::equal(searcher.find_all(DeviceText{text, kSize}), starts, {}, &Hit::start)) << engine;

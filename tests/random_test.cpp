@@ -3,7 +3,6 @@
 
 #include "support/backend.hpp"
 #include "support/compare.hpp"
-#include "support/share.hpp"
 
 namespace warpmatch::test {
 namespace {
@@ -120,15 +119,14 @@ void spell_in_utf8(Random& random, Query& query) {
 
 class RandomQueries : public BackendTest {
  protected:
-  static void compare(const Shape& shape) {
-    Share share;
+  void compare(const Shape& shape) {
     std::size_t hits = 0;
     for (std::size_t seed = 0; seed < rounds(shape.rounds); ++seed) {
       Random random(seed);
       Query query = make_query(random, shape);
       const std::vector<Row> expected = oracle(query);
       hits += expected.size();
-      if (!share.takes_next()) continue;
+      if (!takes_round()) continue;
       const std::vector<Carrier> carriers = carriers_for(query, is_gpu());
       for (const std::string& engine : engines_for(query)) {
         for (const bool is_cut_up : {false, true}) {

@@ -22,6 +22,15 @@ TEST(Share, DealsEachRoundOnce) {
   for (const char* whole : {"1/1", "", static_cast<const char*>(nullptr)}) EXPECT_EQ(rounds_of(whole), "abcdefg");
 }
 
+TEST(Share, IsEmptyUntilItsFirstRound) {
+  Share share("2/3");
+  EXPECT_FALSE(share.was_empty());  // A test without rounds runs in full.
+  EXPECT_FALSE(share.takes_next());
+  EXPECT_TRUE(share.was_empty());
+  EXPECT_TRUE(share.takes_next());
+  EXPECT_FALSE(share.was_empty());
+}
+
 TEST(Share, RefusesWhatIsNone) {
   for (const char* text : {"0/3", "4/3", "-1/3", "1/0", "1", "1/", "1-3", "1/3x"}) {
     EXPECT_THROW(rounds_of(text), std::invalid_argument) << text;

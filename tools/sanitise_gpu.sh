@@ -11,7 +11,9 @@ tools=("${@:2}")
 check() {
   local log
   if log=$(compute-sanitizer --tool "$1" --error-exitcode 1 --report-api-errors no ./test "--gtest_filter=$2" 2>&1); then
-    echo "clean: $1 $2, $SECONDS s"
+    local verdict=clean
+    [[ $log != *'[  SKIPPED ]'* ]] || verdict=skipped
+    echo "$verdict: $1 $2, $SECONDS s"
   else
     printf 'FAILED: %s %s\n%s\n' "$1" "$2" "$log"
     return 1
@@ -22,6 +24,7 @@ export -f check
 mapfile -t tests < <(./warpmatch_tests --gtest_list_tests "--gtest_filter=$filter" |
   awk '/^[^ ]/ { suite = $1 } /^  / { print suite $1 }')
 ((${#tests[@]} > 0)) || { echo "no test matches $filter" >&2 && exit 2; }
+[[ -z ${WARPMATCH_TEST_SHARE:-} ]] || echo "the longest tests run only share $WARPMATCH_TEST_SHARE"
 for name in "${tests[@]}"; do
   for tool in "${tools[@]}"; do echo "$tool $name"; done
 done | xargs --max-lines=1 --max-procs "$(nproc)" bash -c 'check "$@"' check

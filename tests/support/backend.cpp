@@ -25,6 +25,9 @@ void BackendTest::SetUp() {
   ASSERT_TRUE(gpu.usable) << gpu.description;
 }
 
-void BackendTest::TearDown() { set_active_isa(supported_isas().front()); }
+void BackendTest::TearDown() {
+  set_active_isa(supported_isas().front());
+  if (share_.was_empty()) GTEST_SKIP() << "this share has no round";
+}
 
 }  // namespace warpmatch::test

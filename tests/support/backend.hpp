@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "emulator/emulator.hpp"
+#include "support/share.hpp"
 
 namespace warpmatch::test {
 
@@ -22,9 +23,12 @@ class BackendTest : public testing::TestWithParam<std::string> {
 
   [[nodiscard]] static bool is_gpu() { return GetParam() == "emulator" || GetParam() == "gpu"; }
   [[nodiscard]] static std::string device() { return is_gpu() ? "cuda" : "cpu"; }
+  // Whether a long test's next round is in $WARPMATCH_TEST_SHARE.
+  bool takes_round() { return share_.takes_next(); }
 
  private:
   std::optional<Emulator> emulator_;
+  Share share_;
 };
 
 }  // namespace warpmatch::test

@@ -22,6 +22,8 @@ class Share {
 
   // Whether the next round belongs to this share.
   bool takes_next() { return (round_++ % count_) + 1 == number_; }
+  // Whether there were rounds, and none belonged.
+  [[nodiscard]] bool was_empty() const { return round_ > 0 && round_ < number_; }
 
  private:
   int number_ = 1;
