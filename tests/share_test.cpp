@@ -19,7 +19,7 @@ TEST(Share, DealsEachRoundOnce) {
   EXPECT_EQ(rounds_of("1/3"), "adg");
   EXPECT_EQ(rounds_of("2/3"), "be");
   EXPECT_EQ(rounds_of("3/3"), "cf");
-  for (const char* whole : {"1/1", "", static_cast<const char*>(nullptr)}) EXPECT_EQ(rounds_of(whole), "abcdefg");
+  for (const char* whole : {"1/1", ""}) EXPECT_EQ(rounds_of(whole), "abcdefg");
 }
 
 TEST(Share, IsEmptyUntilItsFirstRound) {
@@ -33,7 +33,7 @@ TEST(Share, IsEmptyUntilItsFirstRound) {
 
 TEST(Share, RefusesWhatIsNone) {
   for (const char* text : {"0/3", "4/3", "-1/3", "1/0", "1", "1/", "1-3", "1/3x"}) {
-    EXPECT_THROW(rounds_of(text), std::invalid_argument) << text;
+    EXPECT_THROW(rounds_of(text), cli::UsageError) << text;
   }
 }
 

@@ -1,34 +1,29 @@
 // Splits the rounds of a long test among processes, which gtest's shards cannot.
 #pragma once
 
-#include <cstdlib>
-#include <sstream>
-#include <stdexcept>
-#include <string>
+#include <string_view>
+
+#include "base/machine.hpp"
+#include "shard.hpp"
 
 namespace warpmatch::test {
 
 class Share {
  public:
   // "2/5" is the second of five shares. Without one, all rounds belong.
-  explicit Share(const char* text = std::getenv("WARPMATCH_TEST_SHARE")) {
-    if (text == nullptr || *text == '\0') return;
-    std::istringstream in(text);
-    char slash = 0;
-    if (!(in >> number_ >> slash >> count_) || !in.eof() || slash != '/' || number_ < 1 || number_ > count_) {
-      throw std::invalid_argument("WARPMATCH_TEST_SHARE must be like 2/5, not " + std::string(text));
-    }
-  }
+  explicit Share(std::string_view text = environment(kVariable))
+      : shard_(text.empty() ? cli::Shard() : cli::parse_shard({kVariable, text})) {}
 
   // Whether the next round belongs to this share.
-  bool takes_next() { return (round_++ % count_) + 1 == number_; }
+  bool takes_next() { return (round_++ % shard_.count) + 1 == shard_.number; }
   // Whether there were rounds, and none belonged.
-  [[nodiscard]] bool was_empty() const { return round_ > 0 && round_ < number_; }
+  [[nodiscard]] bool was_empty() const { return round_ > 0 && round_ < shard_.number; }
 
  private:
-  int number_ = 1;
-  int count_ = 1;
-  int round_ = 0;
+  static constexpr const char* kVariable = "WARPMATCH_TEST_SHARE";
+
+  cli::Shard shard_;
+  unsigned round_ = 0;
 };
 
 }  // namespace warpmatch::test
